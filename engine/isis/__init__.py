@@ -1,0 +1,1 @@
+"""Isis Space. `month.py` plays a month; each step is in a file named for it."""

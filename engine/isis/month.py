@@ -1,0 +1,63 @@
+"""A month, step by step."""
+
+from ..kernel import entry, kernel
+from .capture import capture
+from .combat import fight_combats
+from .ending import end_month
+from .logistics import make_transfers, power_fleets, scuttle_fleets
+from .movement import damage_fleets_in_hazard, move_fleets
+from .pieces import live_fleets
+from .production import gather, produce
+from .scans import make_deep_scans, make_local_scans
+from .spells import cast_spells
+from .state import Game, Games, game_at
+
+
+@kernel
+def play_month(game: Game) -> None:
+    _forget_last_month(game)
+    cast_spells(game)
+    scuttle_fleets(game)
+    make_transfers(game)
+    power_fleets(game)
+    move_fleets(game)
+    damage_fleets_in_hazard(game)
+    make_deep_scans(game)
+    fight_combats(game)
+    capture(game)
+    produce(game)
+    make_local_scans(game)
+    gather(game)
+    end_month(game)
+    _clear_orders(game)
+
+
+@entry
+def play_months(index: int, games: Games) -> None:
+    play_month(game_at(games, index))
+
+
+@kernel
+def _forget_last_month(game: Game) -> None:
+    for effects in game.effects:
+        effects.hp = effects.pulses = effects.dispell = 0
+        effects.clouded = False
+        effects.powered_by = effects.stood_by = 0
+        effects.scanned_by = effects.swept_by = effects.watched_by = 0
+    for empire in game.empires:
+        empire.finding_count = empire.battle_count = 0
+    for system in game.systems:
+        system.taken = False
+    for fleet in live_fleets(game):
+        fleet.shields = fleet.hp_change = fleet.mettle_change = fleet.pairing = 0
+        fleet.beaten = fleet.newcomer = False
+
+
+@kernel
+def _clear_orders(game: Game) -> None:
+    game.state.order_count = 0
+    for system in game.systems:
+        system.scan, system.build = False, 0
+    for fleet in live_fleets(game):
+        fleet.scuttle = fleet.go_dark = fleet.scan = fleet.withhold_supply = False
+        fleet.destination = fleet.sector

@@ -1,0 +1,115 @@
+"""Finding, hurting, adding and removing pieces: what every step shares."""
+
+from ..kernel import kernel, small_kernel
+from ..records import Table
+from .constants import DEFAULT_PLAN, MAX_METTLE, NOWHERE, ROUNDS
+from .state import Finding, FindingKind, Fleet, Game, Order
+
+
+@small_kernel
+def live_fleets(game: Game) -> Table[Fleet]:
+    return game.fleets[: game.state.fleet_count]
+
+
+@small_kernel
+def fleets_of(game: Game, seat: int) -> Table[Fleet]:
+    empire = game.empires[seat]
+    return game.fleets[empire.first_fleet : empire.first_fleet + empire.fleet_count]
+
+
+@small_kernel
+def listed_orders(game: Game) -> Table[Order]:
+    return game.orders[: game.state.order_count]
+
+
+@small_kernel
+def system_piece(piece: int) -> int:
+    """A system's index as a piece, and back again."""
+    return -1 - piece
+
+
+@small_kernel
+def find_fleet(game: Game, seat: int, number: int) -> int:
+    """Where in `game.fleets` an empire's fleet is, or NOWHERE."""
+    empire = game.empires[seat]
+    for slot in range(empire.first_fleet, empire.first_fleet + empire.fleet_count):
+        if game.fleets[slot].number == number:
+            return slot
+    return NOWHERE
+
+
+@kernel
+def sector_of(game: Game, seat: int, piece: int) -> int:
+    """The sector of a friendly piece; NOWHERE if it is gone or is not the empire's."""
+    if piece < 0:
+        system = game.systems[system_piece(piece)]
+        return system.sector if system.owner == seat else NOWHERE
+    slot = find_fleet(game, seat, piece)
+    return NOWHERE if slot == NOWHERE else game.fleets[slot].sector
+
+
+@small_kernel
+def precedence(game: Game, seat: int) -> int:
+    return (seat - (game.state.month - 1)) % len(game.empires)
+
+
+@small_kernel
+def effective_mettle(fleet: Fleet) -> int:
+    return min(max(fleet.mettle + fleet.mettle_change, 0), MAX_METTLE)
+
+
+@kernel
+def take_damage(fleet: Fleet, damage: int) -> int:
+    """Hazard or combat damage, which Shields absorb first. Returns the HP lost."""
+    absorbed = min(fleet.shields, damage)
+    fleet.shields -= absorbed
+    lost = min(damage - absorbed, fleet.hp)
+    fleet.hp -= lost
+    return lost
+
+
+@kernel
+def commission(game: Game, fleet: Fleet, seat: int) -> None:
+    """Make a built or captured fleet an empire's newest. `muster` then puts it in its place."""
+    empire = game.empires[seat]
+    fleet.seat, fleet.number = seat, empire.next_fleet
+    empire.next_fleet += 1
+    empire.fleet_count += 1
+    fleet.mettle, fleet.powered, fleet.newcomer = 0, False, True
+    for round_ in range(ROUNDS):
+        for column in range(4):
+            fleet.plan[round_, column] = DEFAULT_PLAN[round_][column]
+
+
+@kernel
+def muster(game: Game) -> None:
+    """Remove the fleets at 0 HP, and sort the rest by seat, then number."""
+    fleets, spare, kept = game.fleets, len(game.fleets) - 1, 0
+    for empire in game.empires:
+        empire.fleet_count = 0
+    for slot in range(game.state.fleet_count):
+        fleet = fleets[slot]
+        if fleet.hp == 0:
+            continue
+        game.empires[fleet.seat].fleet_count += 1
+        place = kept
+        while place > 0 and (fleets[place - 1].seat, fleets[place - 1].number) > (fleet.seat, fleet.number):
+            place -= 1
+        if place != slot:
+            fleets[spare] = fleet
+            for later in range(kept, place, -1):
+                fleets[later] = fleets[later - 1]
+            fleets[place] = fleets[spare]
+        kept += 1
+    game.state.fleet_count = 0
+    for empire in game.empires:
+        empire.first_fleet = game.state.fleet_count
+        game.state.fleet_count += empire.fleet_count
+
+
+@small_kernel
+def report(game: Game, seat: int, kind: FindingKind, sector: int, hp: int, owner: int) -> None:
+    empire = game.empires[seat]
+    finding: Finding = game.findings[seat, empire.finding_count]
+    finding.kind, finding.sector, finding.hp, finding.owner = kind, sector, hp, owner
+    empire.finding_count += 1

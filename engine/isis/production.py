@@ -1,0 +1,54 @@
+"""Steps 9 and 11: repairs, new fleets, and gathering."""
+
+from ..kernel import kernel, small_kernel
+from .constants import ENERGEL, FLEET_COST, MAX_HP, NOBODY, NOWHERE, RESOURCES
+from .pieces import commission, find_fleet, listed_orders, muster
+from .state import Game, Order, OrderKind, System
+
+
+@kernel
+def produce(game: Game) -> None:
+    """Step 9. A system spends only its own Energel, so every repair may come before every build."""
+    for order in listed_orders(game):
+        if order.kind == OrderKind.REPAIR:
+            _repair(game, order)
+    built = False
+    for system in game.systems:
+        for _ in range(0 if system.taken else min(system.build, system.stock[ENERGEL] // FLEET_COST)):
+            if game.empires[system.owner].fleet_count < game.state.max_fleets:
+                _build(game, system)
+                built = True
+    if built:
+        muster(game)
+
+
+@small_kernel
+def _repair(game: Game, order: Order) -> None:
+    system, slot = game.systems[order.system], find_fleet(game, order.seat, order.receiver)
+    if system.owner != order.seat or system.taken or slot == NOWHERE:
+        return
+    fleet = game.fleets[slot]
+    if fleet.sector == system.sector and not fleet.newcomer:
+        hp = min(order.amount, system.stock[ENERGEL], MAX_HP - fleet.hp)
+        fleet.hp += hp
+        system.stock[ENERGEL] -= hp
+
+
+@small_kernel
+def _build(game: Game, system: System) -> None:
+    system.stock[ENERGEL] -= FLEET_COST
+    fleet = game.fleets[game.state.fleet_count]
+    game.state.fleet_count += 1
+    fleet.sector, fleet.hp = system.sector, MAX_HP
+    for resource in range(RESOURCES):
+        fleet.cargo[resource] = 0
+    commission(game, fleet, system.owner)
+
+
+@kernel
+def gather(game: Game) -> None:
+    """Step 11: each owned system adds its income to its stock."""
+    for system in game.systems:
+        if system.owner != NOBODY:
+            for column in range(4):
+                system.stock[column] += system.income[column]

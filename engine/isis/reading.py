@@ -1,0 +1,161 @@
+"""From records back to the adjudication format."""
+
+from collections import defaultdict
+from typing import Any
+
+from ..inputs import Json
+from .board import SYMBOLS, column_and_row
+from .constants import FLEET_SPELLS, NOBODY, NOWHERE, Spell
+from .orders import RESOURCE_NAMES, SPELL_NAMES
+from .pieces import system_piece
+from .position import Position
+from .state import FindingKind, Games, OrderKind
+
+_RESULTS = {1: "won", 0: "drawn", -1: "lost"}
+
+
+class Reader:
+    """Reads one game of a batch. The position that the game began from gives the names."""
+
+    def __init__(self, opening: Position, games: Games, index: int) -> None:
+        self._opening, self._games, self._index = opening, games, index
+        self._state, self._empires = games.state[index], games.empires[index]
+        self._sectors = games.sectors[min(index, len(games.sectors) - 1)]
+        self._fleets = games.fleets[index, : self._state["fleet_count"]]
+        self._names = opening.empire_names.names
+
+    def position(self) -> Json:
+        position = self._opening.model_dump()
+        position["month"] = int(self._state["month"])
+        terrain = self._sectors["terrain"].reshape(-1, self._opening.width).tolist()
+        position["board"] = ["".join(SYMBOLS[kind] for kind in row) for row in terrain]
+        for entry, empire in zip(position["empires"], self._empires, strict=True):
+            entry |= {"next_fleet": int(empire["next_fleet"]), "score": int(empire["score"])}
+            entry["out"] = int(empire["out"]) or None
+        for entry, system in zip(position["systems"], self._games.systems[self._index], strict=True):
+            entry |= {"sector": self._sector(system), "stock": system["stock"].tolist()}
+            entry["owner"] = None if system["owner"] == NOBODY else self._names[system["owner"]]
+        before = {(entry["empire"], entry["number"]): entry for entry in position["fleets"]}
+        fleets = map(self._fleet, self._fleets)
+        position["fleets"] = [before.get((fleet["empire"], fleet["number"]), {}) | fleet for fleet in fleets]
+        return position
+
+    def ranks(self) -> dict[str, int] | None:
+        return dict(zip(self._names, self._empires["rank"].tolist(), strict=True)) if self._state["over"] else None
+
+    def reports(self) -> Json:
+        """For each empire that was not out when the last month began."""
+        last_month = self._state["month"] - 1
+        seats = (seat for seat, out in enumerate(self._empires["out"]) if out in (0, last_month))
+        return {self._names[seat]: self.report(seat) for seat in seats}
+
+    def report(self, seat: int) -> Json:
+        empire = self._empires[seat]
+        found: dict[int, list[tuple[int, int, int]]] = defaultdict(list)
+        findings = self._games.findings[self._index, seat, : empire["finding_count"]]
+        for kind, *finding in findings[["kind", "sector", "owner", "hp"]].tolist():
+            found[kind].append(tuple(finding))
+        name_of = self._opening.name_of
+        echoes = {sector: hp for sector, _, hp in found[FindingKind.ECHO]}
+        deep_scans = {
+            name_of(origin): {name_of(sector): echoes[sector] for sector in self._reach(origin) if sector in echoes}
+            for origin, _, _ in sorted(found[FindingKind.DEEP_SCAN])
+        }
+        pulses = sorted((name_of(sector) for sector, _, _ in found[FindingKind.PULSE]), key=column_and_row)
+        local_scans: Json = {name_of(sector): [] for sector, _, _ in sorted(found[FindingKind.LOCAL_SCAN])}
+        for sector, owner, hp in sorted(found[FindingKind.FLEET], key=lambda fleet: (fleet[1], -fleet[2])):
+            local_scans[name_of(sector)].append([self._names[owner], hp])
+        battles = self._games.battles[self._index, seat, : empire["battle_count"]]
+        return {
+            "deep_scans": deep_scans,
+            "pulses": pulses if deep_scans else None,
+            "local_scans": local_scans,
+            "combats": [self._battle(battle) for battle in battles],
+        }
+
+    def message(self, seat: int) -> Json:
+        """All that a program in a seat is told. Extra keys of the opening position may be secrets, so go."""
+        name, position = self._names[seat], self.position()
+        position = {key: position[key] for key in Position.model_fields}
+        position["fleets"] = [fleet for fleet in position["fleets"] if fleet["empire"] == name]
+        position["empires"] = [
+            entry if entry["name"] == name else _only(entry, "name", "score", "out") | {"next_fleet": None}
+            for entry in position["empires"]
+        ]
+        position["systems"] = [
+            entry if entry["owner"] == name else _only(entry, "name", "sector", "owner", "income") | {"stock": None}
+            for entry in position["systems"]
+        ]
+        return {"seat": name, "position": position, "report": self.report(seat)}
+
+    def orders(self, seat: int) -> Json:
+        """The orders that a seat has given for the month about to be played."""
+        systems = self._games.systems[self._index]
+        given: Json = {"spells": [], "transfers": [], "fleets": {}, "systems": defaultdict(dict)}
+        for fleet in self._fleets[self._fleets["seat"] == seat]:
+            given["fleets"][str(fleet["number"])] = self._fleet_orders(fleet)
+        for system, name in zip(systems, self._opening.system_names.names, strict=True):
+            if system["owner"] == seat and (system["scan"] or system["build"]):
+                given["systems"][name] = {"scan": bool(system["scan"]), "build": int(system["build"])}
+        listed = self._games.orders[self._index, : self._state["order_count"]]
+        for order in listed[listed["seat"] == seat]:
+            if order["kind"] == OrderKind.SPELL:
+                given["spells"].append(self._spell(order))
+            elif order["kind"] == OrderKind.TRANSFER:
+                given["transfers"].append(self._handover(order) | {"amount": int(order["amount"])})
+            else:
+                repairs = given["systems"][self._system(order)].setdefault("repair", [])
+                repairs.append({"fleet": int(order["receiver"]), "hp": int(order["amount"])})
+        return given | {"systems": dict(given["systems"])}
+
+    def _sector(self, record: Any) -> str:
+        return self._opening.name_of(int(record["sector"]))
+
+    def _system(self, order: Any) -> str:
+        return self._opening.systems[order["system"]].name
+
+    def _reach(self, origin: int) -> list[int]:
+        return sorted(self._sectors[origin]["reach"][: self._sectors[origin]["reach_count"]].tolist())
+
+    def _fleet(self, fleet: Any) -> Json:
+        entry = {"empire": self._names[fleet["seat"]], "number": int(fleet["number"]), "sector": self._sector(fleet)}
+        return entry | {field: fleet[field].tolist() for field in ("hp", "cargo", "mettle", "plan")}
+
+    def _battle(self, battle: Any) -> Json:
+        rounds = [
+            {field: battle[field][round_].tolist() for field in ("fielded", "faced", "dealt", "taken")}
+            for round_ in range(battle["rounds"])
+        ]
+        return {
+            "sector": self._sector(battle),
+            "fleet": int(battle["fleet"]),
+            "enemy": self._names[battle["enemy"]],
+            "result": _RESULTS[battle["result"]],
+            "rounds": rounds,
+        }
+
+    def _fleet_orders(self, fleet: Any) -> Json:
+        given: Json = {"plan": fleet["plan"].tolist()}
+        if fleet["destination"] != fleet["sector"]:
+            given["move"] = self._opening.name_of(int(fleet["destination"]))
+        given |= {key: True for key in ("scuttle", "scan") if fleet[key]}
+        return given | {key: False for key, flag in (("power", "go_dark"), ("supply", "withhold_supply")) if fleet[flag]}
+
+    def _handover(self, order: Any) -> Json:
+        giver, receiver = (
+            piece if piece > 0 else self._opening.systems[system_piece(piece)].name
+            for piece in (int(order["giver"]), int(order["receiver"]))
+        )
+        return {"from": giver, "to": receiver, "resource": RESOURCE_NAMES[order["resource"]]}
+
+    def _spell(self, order: Any) -> Json:
+        given = {"system": self._system(order), "spell": SPELL_NAMES[order["spell"]]}
+        if order["spell"] == Spell.FARDROP:
+            return given | self._handover(order)
+        if order["spell"] in FLEET_SPELLS:
+            return given | {"fleet": int(order["receiver"])}
+        return given | {"sector": "Z26" if order["sector"] == NOWHERE else self._sector(order)}
+
+
+def _only(entry: Json, *keys: str) -> Json:
+    return {key: entry[key] for key in keys}

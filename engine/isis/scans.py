@@ -1,0 +1,110 @@
+"""Steps 6 and 10: deep scans with their pulses, and local scans."""
+
+from ..kernel import entry, kernel, small_kernel
+from .constants import NOBODY, RAHTIUM, Spell, Terrain
+from .pieces import fleets_of, live_fleets, report
+from .spells import is_cast, spell_orders, works_in
+from .state import FindingKind, Game, Games, game_at
+
+
+@kernel
+def make_deep_scans(game: Game) -> None:
+    """Step 6: 1 Rahtium shows the hostile HP in each open sector in reach, and every pulse on the board."""
+    for fleet in live_fleets(game):
+        game.effects[fleet.sector].hp += fleet.hp
+    _cast_illusions(game)
+    scanners = 0
+    for system in game.systems:
+        if system.scan and system.stock[RAHTIUM] > 0:
+            system.stock[RAHTIUM] -= 1
+            scanners |= 1 << system.owner
+            _scan_from(game, system.owner, system.sector)
+    for fleet in live_fleets(game):
+        in_open_space = game.sectors[fleet.sector].terrain == Terrain.OPEN
+        if fleet.scan and fleet.powered and in_open_space and fleet.cargo[RAHTIUM] > 0:
+            fleet.cargo[RAHTIUM] -= 1
+            scanners |= 1 << fleet.seat
+            _scan_from(game, fleet.seat, fleet.sector)
+    if scanners:
+        _report_pulses(game, scanners)
+
+
+@small_kernel
+def _cast_illusions(game: Game) -> None:
+    for order in spell_orders(game):
+        if is_cast(order, Spell.MIRAGE):
+            game.effects[order.sector].hp += works_in(game, order, order.sector)
+        elif is_cast(order, Spell.BLACK_LIKE_NIGHT):
+            game.effects[order.sector].hp -= works_in(game, order, order.sector)
+        elif is_cast(order, Spell.SPECTRAL_SHIFT):
+            game.effects[order.sector].pulses -= works_in(game, order, order.sector)
+        elif is_cast(order, Spell.CRYSTAL_SHOCK) and game.sectors[order.sector].terrain != Terrain.HAZARD:
+            game.effects[order.sector].pulses += works_in(game, order, order.sector)
+
+
+@kernel
+def _scan_from(game: Game, seat: int, origin: int) -> None:
+    bit, scanner = 1 << seat, game.sectors[origin]
+    game.effects[origin].pulses += 1
+    if game.effects[origin].scanned_by & bit:
+        return
+    game.effects[origin].scanned_by |= bit
+    report(game, seat, FindingKind.DEEP_SCAN, origin, 0, NOBODY)
+    for step in range(scanner.reach_count):
+        sector = scanner.reach[step]
+        effects = game.effects[sector]
+        if effects.hp > 0 and not effects.swept_by & bit and game.sectors[sector].terrain == Terrain.OPEN:
+            effects.swept_by |= bit
+            hostile_hp = effects.hp
+            for fleet in fleets_of(game, seat):
+                hostile_hp -= fleet.hp if fleet.sector == sector else 0
+            if hostile_hp > 0:
+                report(game, seat, FindingKind.ECHO, sector, hostile_hp, NOBODY)
+
+
+@small_kernel
+def _report_pulses(game: Game, scanners: int) -> None:
+    for sector in range(len(game.effects)):
+        if game.effects[sector].pulses > 0:
+            for seat in range(len(game.empires)):
+                if scanners & 1 << seat:
+                    report(game, seat, FindingKind.PULSE, sector, 0, NOBODY)
+
+
+@kernel
+def make_local_scans(game: Game) -> None:
+    """Step 10: an empire sees the fleets where it has a system, a powered fleet or a working Farsight."""
+    for system in game.systems:
+        if system.owner != NOBODY:
+            _watch(game, system.owner, system.sector)
+    for fleet in live_fleets(game):
+        if fleet.powered:
+            _watch(game, fleet.seat, fleet.sector)
+    # Whatever Dispell cancels a Cloud cancels the Farsight too.
+    for order in spell_orders(game):
+        if is_cast(order, Spell.CLOUD):
+            game.effects[order.sector].clouded = True
+    for order in spell_orders(game):
+        far_seeing = is_cast(order, Spell.FARSIGHT) and works_in(game, order, order.sector)
+        if far_seeing and not game.effects[order.sector].clouded:
+            _watch(game, order.seat, order.sector)
+    for fleet in live_fleets(game):
+        for seat in range(len(game.empires)):
+            if game.effects[fleet.sector].watched_by & 1 << seat:
+                report(game, seat, FindingKind.FLEET, fleet.sector, fleet.hp, fleet.seat)
+
+
+@small_kernel
+def _watch(game: Game, seat: int, sector: int) -> None:
+    if not game.effects[sector].watched_by & 1 << seat:
+        game.effects[sector].watched_by |= 1 << seat
+        report(game, seat, FindingKind.LOCAL_SCAN, sector, 0, NOBODY)
+
+
+@entry
+def scan_openings(index: int, games: Games) -> None:
+    """The first report of a game: local scans of the opening position."""
+    game = game_at(games, index)
+    for effects in game.effects:
+        effects.watched_by = 0
+    make_local_scans(game)

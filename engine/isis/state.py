@@ -1,0 +1,179 @@
+"""The records of a game, and the arrays that hold a batch of games."""
+
+from enum import IntEnum
+from typing import Annotated, NamedTuple
+
+import numpy as np
+
+from ..kernel import inlined
+from ..records import Array, Bits8, Bool, Int8, Int16, Int32, Table
+from .board import Sector
+from .constants import RESOURCES, ROUNDS
+
+
+class State:
+    month: Int16
+    month_limit: Int16
+    victory_systems: Int16
+    max_fleets: Int16
+    losers_stand: Bool
+    over: Bool
+    fleet_count: Int16
+    order_count: Int32
+    spell_count: Int32
+
+
+class Empire:
+    next_fleet: Int32
+    score: Int32
+    out: Int16  # the month in which it went out, or 0
+    rank: Int8  # 0 until it is out or the game is over
+    systems_held: Int8
+    first_fleet: Int16
+    fleet_count: Int16
+    finding_count: Int16
+    battle_count: Int16
+
+
+class System:
+    stock: Annotated[Array, np.int32, (4,)]
+    income: Annotated[Array, np.int16, (4,)]
+    sector: Int16
+    owner: Int8
+    # Orders, and what holds for this month only.
+    scan: Bool
+    build: Int8
+    taken: Bool
+
+
+class Fleet:
+    number: Int32
+    sector: Int16
+    seat: Int8
+    hp: Int8
+    mettle: Int8
+    cargo: Annotated[Array, np.int8, (RESOURCES,)]
+    plan: Annotated[Array, np.int8, (ROUNDS, 4)]
+    powered: Bool
+    # Orders.
+    scuttle: Bool
+    go_dark: Bool
+    scan: Bool
+    withhold_supply: Bool
+    destination: Int16
+    # What holds for this month only.
+    shields: Int16
+    hp_change: Int16
+    mettle_change: Int16
+    pairing: Int16  # its place among the fleets that fight, from 1; 0 if it does not
+    beaten: Bool
+    newcomer: Bool
+
+
+class OrderKind(IntEnum):
+    SPELL = 0
+    TRANSFER = 1
+    REPAIR = 2
+
+
+class Order:
+    """One entry of an empire's lists. A piece is a fleet's number, or `-1 - index` for a system."""
+
+    giver: Int32
+    receiver: Int32  # also the fleet of a repair, or of a spell on a fleet
+    sector: Int16
+    kind: Int8
+    seat: Int8
+    system: Int8  # pays for a spell or makes a repair
+    spell: Int8
+    resource: Int8
+    amount: Int8
+    paid: Bool
+
+
+class Effects:
+    """What the month has done to one sector. Each `_by` field has a bit for each seat."""
+
+    hp: Int16  # as deep scans see it, friendly fleets included
+    pulses: Int16
+    dispell: Int8  # spells before this place in the Spell Book fail here
+    clouded: Bool
+    powered_by: Bits8
+    stood_by: Bits8
+    scanned_by: Bits8
+    swept_by: Bits8
+    watched_by: Bits8
+
+
+class FindingKind(IntEnum):
+    DEEP_SCAN = 0  # made from this sector
+    ECHO = 1  # hostile HP that a deep scan found
+    PULSE = 2
+    LOCAL_SCAN = 3  # of this sector
+    FLEET = 4  # that a local scan found
+
+
+class Finding:
+    """One line of a seat's report."""
+
+    sector: Int16
+    hp: Int16
+    kind: Int8
+    owner: Int8
+
+
+class Battle:
+    """One combat, as one side is told of it."""
+
+    fleet: Int32
+    sector: Int16
+    enemy: Int8
+    rounds: Int8
+    result: Int8  # 1 won, 0 drawn or both destroyed, -1 lost
+    fielded: Annotated[Array, np.int8, (ROUNDS, RESOURCES)]
+    faced: Annotated[Array, np.int8, (ROUNDS, RESOURCES)]
+    dealt: Annotated[Array, np.int8, (ROUNDS,)]
+    taken: Annotated[Array, np.int8, (ROUNDS,)]
+
+
+class Game(NamedTuple):
+    """One game. Its live fleets come first in `fleets`, sorted by seat, then number."""
+
+    state: State
+    empires: Table[Empire]
+    systems: Table[System]
+    fleets: Table[Fleet]
+    sectors: Table[Sector]
+    orders: Table[Order]
+    effects: Table[Effects]
+    findings: Array  # of Finding, by seat
+    battles: Array  # of Battle, by seat
+
+
+class Games(NamedTuple):
+    """The same arrays with a first axis over games. Games on one map share a single row of `sectors`."""
+
+    state: Array
+    empires: Array
+    systems: Array
+    fleets: Array
+    sectors: Array
+    orders: Array
+    effects: Array
+    findings: Array
+    battles: Array
+
+
+@inlined
+def game_at(games: Games, index: int) -> Game:
+    return Game(
+        games.state[index],
+        games.empires[index],
+        games.systems[index],
+        games.fleets[index],
+        games.sectors[min(index, len(games.sectors) - 1)],
+        games.orders[index],
+        games.effects[index],
+        games.findings[index],
+        games.battles[index],
+    )
