@@ -7,7 +7,7 @@ from pydantic import Field
 from ..inputs import Json, Model, Name, blame, refuse_repeats, validate
 from .constants import MAX_EMPIRES
 from .loading import FIRST_GAME, load_position
-from .month import play_months
+from .month import play_month
 from .orders import Dispatch, Orders
 from .position import Position, check_position
 from .reading import Reader
@@ -34,6 +34,6 @@ def adjudicate(content: Json) -> Json:
     games = load_position(position, orders=sum(len(dispatch.listed) for dispatch in dispatches))
     for dispatch in dispatches:
         dispatch.write(games, 0)
-    play_months(FIRST_GAME, games)
+    play_month(FIRST_GAME, games)
     reader = Reader(position, games, 0)
     return {"position": reader.position(), "reports": reader.reports(), "ranks": reader.ranks()}

@@ -13,8 +13,9 @@ from .spells import cast_spells
 from .state import Game, Games, game_at
 
 
-@kernel
-def play_month(game: Game) -> None:
+@entry
+def play_month(index: int, games: Games) -> None:
+    game = game_at(games, index)
     _forget_last_month(game)
     cast_spells(game)
     scuttle_fleets(game)
@@ -30,11 +31,6 @@ def play_month(game: Game) -> None:
     gather(game)
     end_month(game)
     _clear_orders(game)
-
-
-@entry
-def play_months(index: int, games: Games) -> None:
-    play_month(game_at(games, index))
 
 
 @kernel

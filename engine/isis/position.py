@@ -167,6 +167,10 @@ class Position(OpenModel):
             return Terrain.EDGE
         return Terrain(SYMBOLS.index(self.board[index // self.width][index % self.width]))
 
+    def refuse_edge(self, sector: str) -> None:
+        if self.terrain_at(sector) == Terrain.EDGE:
+            raise InputError(f"sector: {_not_open(self, sector)}")
+
 
 def check_position(position: Position) -> Position:
     """Check what no single field shows, and that the game is still on. Names get their first spelling."""
@@ -223,8 +227,7 @@ def _check_fleet(position: Position, fleet: FleetEntry) -> None:
     with blame("empire"):
         empire = position.empires[position.empire_names.index(fleet.empire)]
     fleet.empire = empire.name
-    if position.terrain_at(fleet.sector) == Terrain.EDGE:
-        raise InputError(f"sector: {_not_open(position, fleet.sector)}")
+    position.refuse_edge(fleet.sector)
     if fleet.number >= empire.next_fleet:
         raise InputError(f"number: must be below its empire's next_fleet, {empire.next_fleet}")
 

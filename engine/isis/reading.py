@@ -88,8 +88,11 @@ class Reader:
         ]
         return {"seat": name, "position": position, "report": self.report(seat)}
 
-    def orders(self, seat: int) -> Json:
-        """The orders that a seat has given for the month about to be played."""
+    def all_orders(self) -> Json:
+        """The orders given for the month about to be played, by the empires that are not out."""
+        return {name: self._orders(seat) for seat, name in enumerate(self._names) if not self._empires[seat]["out"]}
+
+    def _orders(self, seat: int) -> Json:
         systems = self._games.systems[self._index]
         given: Json = {"spells": [], "transfers": [], "fleets": {}, "systems": defaultdict(dict)}
         for fleet in self._fleets[self._fleets["seat"] == seat]:

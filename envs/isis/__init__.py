@@ -1,0 +1,1 @@
+"""Isis Space as observations and menus of choices."""

@@ -1,0 +1,162 @@
+"""A new map for each game. It is fair because it looks the same from every seat."""
+
+from collections.abc import Callable
+from typing import NamedTuple
+
+import numpy as np
+
+from ..inputs import InputError
+from ..kernel import entry, kernel, small_kernel
+from ..records import Array, Table, zeros
+from ..rng import Stream, draw_below
+from .board import Sector, sectors_apart, survey
+from .constants import NOWHERE, Terrain
+from .routes import WALKING, chart
+from .state import Games, System
+
+_TRIES = 24  # sectors drawn for each system, of which the best is taken
+_SPACING = 3  # systems any nearer are a single jump apart
+_LONGEST_WALL = 4
+
+# Square sectors turn about the centre as (x, y), hex ones as axial (q, r).
+_Turn = Callable[[int, int], tuple[int, int]]
+_SQUARE: list[_Turn] = [lambda x, y: (x, y), lambda x, y: (-y, x), lambda x, y: (-x, -y), lambda x, y: (y, -x)]
+_HEX: list[_Turn] = [
+    *(lambda q, r: (q, r), lambda q, r: (-r, q + r), lambda q, r: (-q - r, q)),
+    *(lambda q, r: (-q, -r), lambda q, r: (r, -q - r), lambda q, r: (q + r, -q)),
+]
+_SYMMETRIES: dict[tuple[str, int], list[_Turn]] = {
+    ("square", 2): _SQUARE[::2],
+    ("square", 4): _SQUARE,
+    ("square", 8): [*_SQUARE, *(lambda x, y, turn=turn: turn(y, x) for turn in _SQUARE)],
+    ("hex", 2): _HEX[::3],
+    ("hex", 3): _HEX[::2],
+    ("hex", 4): [*_HEX[::3], lambda q, r: (-q, q + r), lambda q, r: (q, -q - r)],
+    ("hex", 6): _HEX,
+}
+
+
+class Recipe(NamedTuple):
+    """Systems come in sets, one of each set for each seat. The centre's, if any, comes last."""
+
+    images: Array  # [seat, sector]: the sector that is to this seat what the given one is to seat 0
+    sites: Array  # the sectors in which a set of systems fits
+    width: int
+    is_hex: bool
+    well: int
+    sets: int
+    owned_sets: int
+    hazard_sectors: int
+
+
+def symmetry(grid: str, size: int, seats: int) -> tuple[Array, Array]:
+    """The `images` and `sites` of a board."""
+    if (grid, seats) not in _SYMMETRIES:
+        counts = ", ".join(str(count) for kind, count in _SYMMETRIES if kind == grid)
+        raise InputError(f"a symmetric {grid} map seats {counts} empires, not {seats}")
+    middle = size // 2
+    images = np.full((seats, size * size), NOWHERE, np.int64)
+
+    def slant(column: int) -> int:
+        return column // 2 - middle // 2 if grid == "hex" else 0
+
+    for seat, turn in enumerate(_SYMMETRIES[grid, seats]):
+        for sector in range(size * size):
+            row, column = divmod(sector, size)
+            across, down = turn(column - middle, row - middle - slant(column))
+            column, row = middle + across, middle + down + slant(middle + across)
+            if 0 <= column < size and 0 <= row < size:
+                images[seat, sector] = row * size + column
+    images[:, (images == NOWHERE).any(axis=0)] = NOWHERE
+    return images, np.array([site for site in range(size * size) if len(set(images[:, site])) == seats], np.int64)
+
+
+def streams_for(keys: Array) -> Array:
+    streams = zeros(Stream, len(keys))
+    streams["key"] = keys
+    return streams
+
+
+@entry
+def generate_maps(index: int, games: Games, routes: Array, recipe: Recipe, streams: Array) -> None:
+    """Redraw the terrain and the places of the systems. Each empire's fleets start at its first system."""
+    sectors, systems, stream = games.sectors[index], games.systems[index], streams[index]
+    _place_systems(sectors, systems, recipe, stream)
+    hazard = recipe.hazard_sectors
+    while True:
+        _lay_hazard(sectors, recipe, stream, hazard)
+        survey(sectors, recipe.width, recipe.is_hex, recipe.well)
+        chart(sectors, routes[index], 0, systems[0].sector, WALKING)
+        if hazard == 0 or _are_joined_by_open_space(sectors, systems, routes[index]):
+            break
+        hazard -= 1
+    for fleet in games.fleets[index][: games.state[index].fleet_count]:
+        fleet.sector = fleet.destination = systems[fleet.seat].sector
+
+
+@small_kernel
+def _place_systems(sectors: Table[Sector], systems: Table[System], recipe: Recipe, stream: Stream) -> None:
+    seats, centre = len(recipe.images), len(sectors) // 2
+    for sector in sectors:
+        sector.system = NOWHERE
+    if len(systems) > recipe.sets * seats:
+        systems[len(systems) - 1].sector, sectors[centre].system = centre, len(systems) - 1
+    for system_set in range(recipe.sets):
+        best, best_merit, tries = NOWHERE, -1, 0
+        while tries < _TRIES or best == NOWHERE:
+            site = recipe.sites[draw_below(stream, len(recipe.sites))]
+            merit = _merit(sectors, systems, recipe, system_set, site)
+            if sectors[site].system == NOWHERE and merit > best_merit:
+                best, best_merit = site, merit
+            tries += 1
+        for seat in range(seats):
+            sector = recipe.images[seat, best]
+            systems[system_set * seats + seat].sector = sector
+            sectors[sector].system = system_set * seats + seat
+
+
+@kernel
+def _merit(sectors: Table[Sector], systems: Table[System], recipe: Recipe, system_set: int, site: int) -> int:
+    """Homes want to be far apart. Other systems want elbow room, and owned ones to be near their home."""
+    seats, here = len(recipe.images), sectors[site]
+    from_rivals = recipe.width
+    for seat in range(1, seats):
+        from_rivals = min(from_rivals, sectors_apart(here, sectors[recipe.images[seat, site]]))
+    if system_set == 0:
+        return min(from_rivals, 3 * recipe.width // (seats + 2))
+    room = min(from_rivals, sectors_apart(here, sectors[len(sectors) // 2]), _SPACING)
+    for system in systems[: system_set * seats]:
+        room = min(room, sectors_apart(here, sectors[system.sector]))
+    near_home = sectors_apart(here, sectors[systems[0].sector]) <= _SPACING + 1
+    return 2 * room + (near_home and system_set < recipe.owned_sets)
+
+
+@small_kernel
+def _lay_hazard(sectors: Table[Sector], recipe: Recipe, stream: Stream, wanted: int) -> None:
+    """Short straight walls, each repeated for every seat."""
+    for sector in range(len(sectors)):
+        sectors[sector].terrain = Terrain.EDGE if recipe.images[0, sector] == NOWHERE else Terrain.OPEN
+    for _ in range(len(sectors)):
+        column, row = draw_below(stream, recipe.width), draw_below(stream, recipe.width)
+        across = draw_below(stream, 2)
+        for _ in range(2 + draw_below(stream, _LONGEST_WALL - 1)):
+            site = min(row, recipe.width - 1) * recipe.width + min(column, recipe.width - 1)
+            if wanted <= 0:
+                return
+            if sectors[site].terrain != Terrain.EDGE and sectors[site].system == NOWHERE:
+                for seat in range(len(recipe.images)):
+                    wanted -= sectors[recipe.images[seat, site]].terrain == Terrain.OPEN
+                    sectors[recipe.images[seat, site]].terrain = Terrain.HAZARD
+            column, row = column + across, row + 1 - across
+
+
+@small_kernel
+def _are_joined_by_open_space(sectors: Table[Sector], systems: Table[System], routes: Array) -> bool:
+    for system in systems:
+        sector = system.sector
+        while sector != systems[0].sector:
+            onward = routes[sector, 0].first_step[WALKING]
+            if onward == sector or sectors[onward].terrain != Terrain.OPEN:
+                return False
+            sector = onward
+    return True

@@ -1,0 +1,267 @@
+"""Many games of one scenario, stepped together. Trainers, matches and faces know a game only through this."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Mapping
+from pathlib import Path
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from ..engine.games import Scenario, game_module, load_scenario
+from ..engine.inputs import InputError, Json, unknown
+from ..engine.records import Array
+from ..engine.rng import mix
+from .choices import replace_masked, sample_legal
+from .history import History
+from .layout import Layout
+from .rewards import REWARDS
+
+MAX_GAMES = 1 << 20
+
+
+class Seen(NamedTuple):
+    """What a step returns. The arrays are new at every step.
+
+    An *actor* is a seat that is asked for an action: every seat if orders are simultaneous, else the one
+    whose turn it is. After a game ends, its actors' rows already belong to the next game.
+    """
+
+    observation: Array  # float32 [games, actors, features]
+    action_mask: Array  # int8 [games, actors, choices]
+    seat: Array  # [games, actors]
+    acting: Array  # bool [games, actors]: false for a seat that is out, whose action is ignored
+    reward: Array  # float32 [games, seats]
+    done: Array  # bool [games, seats]: this step put the seat out or ended its game; once a game
+    over: Array  # bool [games]: this step ended the game
+    ranks: Array  # [games, seats]: in the game that this step played; 0 where not yet settled
+    masked_choices: Array  # [games, actors]: how many of this step's choices were replaced by the default
+
+
+class Batch(ABC):
+    """A game's subclass sets the attributes below and fills in the abstract methods."""
+
+    simultaneous: bool
+    heads: Array  # the number of choices of each head of an action
+    layout: Layout  # of an observation
+    state_layout: Layout  # of the all-seeing state
+    encoding_version: int  # changes when a feature or a choice changes its meaning
+
+    def __init__(
+        self,
+        scenario: Scenario,
+        games: int = 1,
+        seed: int | None = 0,
+        *,
+        threads: int = 1,
+        reward: str = "rank",
+        strict: bool = False,
+        autoreset: bool = True,
+    ) -> None:
+        if not 1 <= games <= MAX_GAMES or threads < 1:
+            raise InputError(f"a batch has 1 to {MAX_GAMES:,} games and at least one thread")
+        if reward not in REWARDS:
+            raise InputError(unknown("reward", reward, REWARDS))
+        self.scenario, self.games, self.threads = scenario, games, threads
+        self.strict, self.autoreset, self._reward = strict, autoreset, REWARDS[reward]
+        self.seats = len(scenario.seat_names)
+        self.actors = self.seats if self.simultaneous else 1
+        self.head_starts = np.concatenate([[0], np.cumsum(self.heads)])
+        self.numbers = np.zeros(games, np.int64)  # each game's number decides its map, dice and luck
+        self.steps = np.zeros(games, np.int64)  # taken in each game so far
+        self._rows = np.arange(games * self.actors)
+        self._histories: dict[int, History] = {}
+        self._seen: Seen | None = None
+        self._seed(seed)
+
+    # What a game provides.
+
+    @abstractmethod
+    def _start(self, games: Array, map_keys: Array, dice_keys: Array) -> None:
+        """Put these games in an opening position. There is a key for every game of the batch."""
+
+    @abstractmethod
+    def _advance(self, games: Array, actions: Array, orders: Mapping[tuple[int, int], Any]) -> None:
+        """Play legal choices, or checked orders where given; add each whole turn to `_histories`."""
+
+    @abstractmethod
+    def _observe(self, rows: Array, games: Array, seats: Array, observation: Array, mask: Array) -> None:
+        """Fill uninitialised rows. A seat that cannot act may only take the defaults."""
+
+    @abstractmethod
+    def _reveal(self, rows: Array, games: Array, seats: Array, state: Array) -> None:
+        """Fill uninitialised rows with the all-seeing state, relative to each seat."""
+
+    @abstractmethod
+    def _acting_seats(self) -> Array:
+        """[games, actors]"""
+
+    @abstractmethod
+    def _ranks(self) -> Array:
+        """[games, seats]: 0 until the seat is out or the game is over."""
+
+    @abstractmethod
+    def turns(self) -> Array:
+        """[games]: the month or round about to be played, from 1."""
+
+    @abstractmethod
+    def check_orders(self, seat: int, orders: Json) -> Any:
+        """Validate complete orders without regard to the position, for `_advance`. Raises InputError."""
+
+    @abstractmethod
+    def position(self, game: int) -> Json:
+        """The all-seeing position, in the adjudication format."""
+
+    @abstractmethod
+    def message(self, game: int, seat: int) -> Json:
+        """What a program in that seat is told now."""
+
+    # What is the same for every game.
+
+    @property
+    def seen(self) -> Seen:
+        """What the last `reset` or `step` returned."""
+        if self._seen is None:
+            raise RuntimeError("call reset() first")
+        return self._seen
+
+    def reset(self, seed: int | None = None, numbers: Array | None = None) -> Seen:
+        """Start every game anew. One seed and one game number always give the same map, dice and luck."""
+        if seed is not None:
+            self._seed(seed)
+        if numbers is not None and np.shape(numbers) != (self.games,):
+            raise ValueError(f"numbers must have the shape ({self.games},), not {np.shape(numbers)}")
+        self.restart(self._rows[: self.games], numbers)
+        nothing = np.zeros((self.games, self.seats), np.float32)
+        unmasked = np.zeros((self.games, self.actors), np.int64)
+        return self._look(nothing, nothing > 0, np.zeros(self.games, bool), self._ranks().copy(), unmasked)
+
+    def step(self, actions: Any, orders: Mapping[tuple[int, int], Json] | None = None) -> Seen:
+        """Play `actions[game, actor, head]`; `orders[game, seat]` replaces a seat's choices by complete orders."""
+        checked = {key: self._check_sender(*key, given) for key, given in (orders or {}).items()}
+        legal, masked = self._legal(actions, checked)
+        unsettled = self._ranks() == 0
+        playing = np.flatnonzero(self.seen.acting.any(axis=1))
+        self._advance(playing, legal, checked)
+        self.steps[playing] += 1
+        ranks = self._ranks().astype(np.int64)
+        done = unsettled & (ranks > 0)
+        reward, over = np.zeros(done.shape, np.float32), np.zeros(self.games, bool)
+        if done.any():
+            settled = np.flatnonzero(done.any(axis=1))
+            reward[settled] = self._reward(ranks[settled]) * done[settled]
+            over[settled] = ranks[settled].all(axis=1)
+            if self.autoreset:
+                self.restart(np.flatnonzero(over))
+        return self._look(reward, done, over, ranks, masked)
+
+    def restart(self, games: Array, numbers: Array | None = None) -> None:
+        """Begin new games in these places, by default with the next unused numbers of each place."""
+        if numbers is None:
+            numbers = games + self.games * self._games_started[games]
+        self._games_started[games] += 1
+        self.numbers[games], self.steps[games] = numbers, 0
+        for game in set(self._histories).intersection(games.tolist()):
+            del self._histories[game]
+        self._start(games, mix(self._map_key, self.numbers), mix(self._dice_key, self.numbers))
+
+    def sample_actions(self) -> Array:
+        """Random legal play."""
+        actions = self.default_actions()
+        masks, luck = self._by_row(self.seen.action_mask), self.luck().ravel()
+        sample_legal(self._rows, masks, self.head_starts, luck, self._by_row(actions), threads=self.threads)
+        return actions
+
+    def default_actions(self) -> Array:
+        return np.zeros((self.games, self.actors, len(self.heads)), np.int16)
+
+    def luck(self, salt: int = 0) -> Array:
+        """[games, actors]: a random key for each actor's next decision. It says nothing of maps or dice."""
+        keys = mix(mix(mix(self._luck_key, np.array([salt % 2**63])), self.numbers), self.steps)
+        return mix(keys[:, None], self.seen.seat)
+
+    def observe(self, games: Any, seats: Any) -> tuple[Array, Array]:
+        """The observations and masks of any seats, whether or not it is their turn."""
+        games, seats = self._checked_pairs(games, seats)
+        return self._observed(games, seats)
+
+    def state(self, games: Any, seats: Any) -> Array:
+        """The all-seeing state, relative to each seat. It is for critics: no agent may act on it."""
+        games, seats = self._checked_pairs(games, seats)
+        state = np.empty((len(games), self.state_layout.size), np.float32)
+        self._reveal(np.arange(len(games)), games, seats, state)
+        return state
+
+    def watch(self, game: int) -> History:
+        """Record a game from now until it ends. The History grows as it is played."""
+        return self._histories.setdefault(game, History(self.position(game)))
+
+    def _seed(self, seed: int | None) -> None:
+        if seed is not None and seed < 0:
+            raise InputError(f"a seed cannot be negative (got {seed})")
+        streams = np.random.SeedSequence(seed).spawn(3)
+        self._map_key, self._dice_key, self._luck_key = (stream.generate_state(1, np.uint64) for stream in streams)
+        self._games_started = np.zeros(self.games, np.int64)
+
+    def _by_row(self, array: Array) -> Array:
+        return array.reshape(self.games * self.actors, -1)
+
+    def _checked_pairs(self, games: Any, seats: Any) -> tuple[Array, Array]:
+        games, seats = (np.array(part, np.int64).ravel() for part in np.broadcast_arrays(games, seats))
+        if self._seen is None:
+            raise RuntimeError("call reset() first")
+        if ((games < 0) | (games >= self.games) | (seats < 0) | (seats >= self.seats)).any():
+            raise IndexError(f"the batch has games 0 to {self.games - 1} and seats 0 to {self.seats - 1}")
+        return games, seats
+
+    def _check_sender(self, game: int, seat: int, orders: Json) -> Any:
+        self._checked_pairs(game, seat)
+        if seat not in self.seen.seat[game]:
+            raise InputError(f"it is not the turn of seat {seat} in game {game}")
+        return self.check_orders(seat, orders)
+
+    def _legal(self, actions: Any, orders: Mapping[tuple[int, int], Any]) -> tuple[Array, Array]:
+        legal, actions = self.default_actions(), np.asarray(actions)
+        if actions.shape not in (legal.shape, legal.squeeze().shape) or actions.dtype.kind not in "iu":
+            raise ValueError(f"actions must be integers of shape {legal.shape}, not {actions.dtype} {actions.shape}")
+        if actions.dtype != np.int16:
+            actions = np.clip(actions.astype(np.int64), -1, np.iinfo(np.int16).max)
+        actions = self._by_row(np.require(actions, np.int16, "CW"))
+        masks, masked = self._by_row(self.seen.action_mask), np.zeros(len(self._rows), np.int64)
+        replace_masked(self._rows, actions, masks, self.head_starts, self._by_row(legal), masked, threads=self.threads)
+        masked = masked.reshape(self.games, self.actors) * self.seen.acting
+        for game, seat in orders:
+            actor = self.seen.seat[game] == seat
+            legal[game, actor], masked[game, actor] = 0, 0
+        if self.strict and masked.any():
+            game, actor = np.argwhere(masked)[0]
+            raise ValueError(f"seat {self.seen.seat[game, actor]} of game {game} chose what its mask forbids")
+        return legal, masked
+
+    def _observed(self, games: Array, seats: Array) -> tuple[Array, Array]:
+        observation = np.empty((len(games), self.layout.size), np.float32)
+        mask = np.empty((len(games), self.head_starts[-1]), np.int8)
+        self._observe(np.arange(len(games)), games, seats, observation, mask)
+        return observation, mask
+
+    def _look(self, reward: Array, done: Array, over: Array, ranks: Array, masked: Array) -> Seen:
+        seat = np.array(self._acting_seats(), np.int64, order="C")
+        games, seats = self._rows // self.actors, seat.ravel()
+        acting = (self._ranks()[games, seats] == 0).reshape(seat.shape)
+        observation, mask = (rows.reshape(*seat.shape, -1) for rows in self._observed(games, seats))
+        self._seen = Seen(observation, mask, seat, acting, reward, done, over, ranks, masked)
+        return self._seen
+
+
+def make_batch(
+    scenario: str | Path | Json | Scenario,
+    games: int = 1024,
+    seed: int | None = 0,
+    threads: int = 1,
+    device: str = "cpu",
+    **options: Any,
+) -> Batch:
+    """A batch of any game's scenario. The `options` are `reward`, `strict` and `autoreset`."""
+    if device != "cpu":
+        raise InputError(f"the engine runs on the device 'cpu', not on {device!r}")
+    loaded = load_scenario(scenario)
+    return game_module("envs", loaded.game, "batch").BATCH(loaded, games, seed, threads=threads, **options)

@@ -1,0 +1,119 @@
+"""A batch of Isis games."""
+
+from collections.abc import Mapping
+from typing import Any
+
+import numpy as np
+
+from ...engine.inputs import Json, validate
+from ...engine.isis.generator import generate_maps, streams_for
+from ...engine.isis.knowledge import Knowledge, blank_knowledge
+from ...engine.isis.loading import FIRST_GAME, allocate, load_position
+from ...engine.isis.month import play_month
+from ...engine.isis.orders import Dispatch, Orders
+from ...engine.isis.reading import Reader
+from ...engine.isis.routes import chart_routes
+from ...engine.isis.scans import scan_openings
+from ...engine.isis.scenario import IsisScenario
+from ...engine.isis.state import Games, Order
+from ...engine.isis.tracking import learn
+from ...engine.records import Array, copy_rows, zeros
+from ..batch import Batch
+from .actions import heads_of, menus_of, most_listed_orders
+from .features import observation_layout, state_layout
+from .observing import observe
+from .ordering import give_orders
+from .revealing import reveal
+
+
+class IsisBatch(Batch):
+    simultaneous = True
+    encoding_version = 1
+
+    def __init__(self, scenario: IsisScenario, *arguments: Any, **options: Any) -> None:
+        self.heads, self.menus = heads_of(scenario), menus_of(scenario)
+        self.layout, self.state_layout = observation_layout(scenario.opening), state_layout(scenario.opening)
+        super().__init__(scenario, *arguments, **options)
+        self._position, self._recipe, self._menu_orders = scenario.opening, scenario.recipe, most_listed_orders(scenario)
+        boards = self.games if self._recipe else 1
+        self.arrays = allocate(self._position, self.games, boards, self._menu_orders)
+        self.knowledge = blank_knowledge(self.arrays)
+        self._unspent = np.zeros((self.games, len(self._position.systems), 4), np.int64)
+        self._defaults = np.zeros(self.head_starts[-1], np.int8)
+        self._defaults[self.head_starts[:-1]] = 1
+        opening = load_position(self._position)
+        knowledge = blank_knowledge(opening)
+        if not self._recipe:
+            self._prepare(FIRST_GAME, opening, knowledge)
+            self.arrays.sectors[:], self.knowledge.routes[:] = opening.sectors, knowledge.routes
+        self._opening = _lasting(opening, knowledge)
+
+    def turns(self) -> Array:
+        return self.arrays.state["month"].astype(np.int64)
+
+    def check_orders(self, seat: int, orders: Json) -> Dispatch:
+        return Dispatch(self._position, seat, validate(Orders, orders))
+
+    def position(self, game: int) -> Json:
+        return self._reader(game).position()
+
+    def message(self, game: int, seat: int) -> Json:
+        self._checked_pairs(game, seat)
+        return self._reader(game).message(seat)
+
+    def _reader(self, game: int) -> Reader:
+        return Reader(self._position, self.arrays, range(self.games)[game])
+
+    def _start(self, games: Array, map_keys: Array, dice_keys: Array) -> None:
+        for array, opening in zip(_lasting(self.arrays, self.knowledge), self._opening, strict=True):
+            copy_rows(array, games, opening)
+        if self._recipe:
+            streams = streams_for(map_keys)
+            generate_maps(games, self.arrays, self.knowledge.routes, self._recipe, streams, threads=self.threads)
+            self._prepare(games, self.arrays, self.knowledge)
+
+    def _prepare(self, games: Array, arrays: Games, knowledge: Knowledge) -> None:
+        chart_routes(games, arrays, knowledge.routes, threads=self.threads)
+        scan_openings(games, arrays)
+        learn(games, arrays, knowledge)
+
+    def _advance(self, games: Array, actions: Array, orders: Mapping[tuple[int, int], Dispatch]) -> None:
+        if orders:
+            self._make_room(self._menu_orders + self.seats * max(len(given.listed) for given in orders.values()))
+        give_orders(games, self.arrays, self.knowledge, self.menus, actions, self._unspent, threads=self.threads)
+        for (game, _), dispatch in orders.items():
+            if game in games:
+                dispatch.write(self.arrays, game)
+        watched = {game: self._reader(game).all_orders() for game in self._histories if game in games}
+        play_month(games, self.arrays, threads=self.threads)
+        learn(games, self.arrays, self.knowledge, threads=self.threads)
+        for game, given in watched.items():
+            reader = self._reader(game)
+            self._histories[game].add({"orders": given, "reports": reader.reports()}, reader.position(), reader.ranks())
+
+    def _make_room(self, orders: int) -> None:
+        if orders > self.arrays.orders.shape[1]:
+            self.arrays = self.arrays._replace(orders=zeros(Order, self.games, orders))
+
+    def _observe(self, rows: Array, games: Array, seats: Array, observation: Array, mask: Array) -> None:
+        shapes = (self.layout.bounds, self.head_starts, self._defaults)
+        observe(rows, self.arrays, self.knowledge, (games, seats), *shapes, observation, mask, threads=self.threads)
+
+    def _reveal(self, rows: Array, games: Array, seats: Array, state: Array) -> None:
+        bounds = self.state_layout.bounds
+        reveal(rows, self.arrays, self.knowledge, (games, seats), bounds, state, threads=self.threads)
+
+    def _acting_seats(self) -> Array:
+        return self._rows.reshape(self.games, self.seats) % self.seats
+
+    def _ranks(self) -> Array:
+        return self.arrays.empires["rank"]
+
+
+def _lasting(games: Games, knowledge: Knowledge) -> tuple[Array, ...]:
+    """The arrays that carry a game from one month to the next, its map aside."""
+    known = (knowledge.memory, knowledge.standings, knowledge.systems, knowledge.contacts, knowledge.looked)
+    return games.state, games.empires, games.systems, games.fleets, games.findings, games.battles, *known
+
+
+BATCH = IsisBatch

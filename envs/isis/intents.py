@@ -1,0 +1,113 @@
+"""What a choice comes to, given what the seat knows. Scripts use the same sums to look ahead."""
+
+from ...engine.isis.board import WINDOW, sectors_apart
+from ...engine.isis.clash import Units, total
+from ...engine.isis.constants import (
+    BELLEVIDIUM,
+    DEFAULT_PLAN,
+    ENERGEL,
+    NOWHERE,
+    RAHTIUM,
+    RESOURCES,
+    ROUNDS,
+    UNITS_PER_ROUND,
+    WILDS,
+    WILDS_PER_COMBAT,
+)
+from ...engine.isis.knowledge import Memory, View, is_own, known_contacts
+from ...engine.isis.routes import JUMPING, WALKING, Route
+from ...engine.isis.state import Fleet
+from ...engine.isis.tracking import likely_hp
+from ...engine.kernel import kernel, small_kernel
+from ...engine.records import Array
+from .actions import HEAD_FOR, HOLD, window_place_of
+
+
+@small_kernel
+def port_at(view: View, sector: int) -> int:
+    """The seat's own system in a sector, or NOWHERE."""
+    system = view.sectors[sector].system
+    return system if system != NOWHERE and is_own(view, view.systems[system]) else NOWHERE
+
+
+@small_kernel
+def cargo_of(fleet: Fleet) -> Units:
+    return int(fleet.cargo[ENERGEL]), int(fleet.cargo[RAHTIUM]), int(fleet.cargo[BELLEVIDIUM])
+
+
+@kernel
+def cargo_after_loading(cargo: Units, load: Array, stock: Array) -> Units:
+    """As near to `load` as the stock allows. Room left for want of one resource goes to B, then R."""
+    rahtium_there, bellevidium_there = cargo[RAHTIUM] + stock[RAHTIUM], cargo[BELLEVIDIUM] + stock[BELLEVIDIUM]
+    energel = min(load[ENERGEL], cargo[ENERGEL] + stock[ENERGEL])
+    room = load[ENERGEL] + load[RAHTIUM] + load[BELLEVIDIUM] - energel
+    rahtium = min(load[RAHTIUM], rahtium_there)
+    bellevidium = min(room - rahtium, bellevidium_there)
+    return energel, min(room - bellevidium, rahtium_there), bellevidium
+
+
+@small_kernel
+def destination_of(view: View, fleet: Fleet, move: int, can_jump: bool, width: int) -> int:
+    if move == HOLD:
+        return fleet.sector
+    if move < HEAD_FOR:
+        place = window_place_of(move)
+        if not view.sectors[fleet.sector].approach[place]:
+            return fleet.sector
+        return fleet.sector + (place // WINDOW - WINDOW // 2) * width + place % WINDOW - WINDOW // 2
+    route: Route = view.routes[fleet.sector, move - HEAD_FOR]
+    return route.first_step[JUMPING if can_jump and route.months[JUMPING] < route.months[WALKING] else WALKING]
+
+
+@small_kernel
+def quarry_near(view: View, sector: int) -> int:
+    """Where to aim a curse: at a contact in the sector, else at the strongest within two, else the sector."""
+    aim, most = sector, 0
+    for contact in known_contacts(view):
+        if contact.sector == sector:
+            return sector
+        near = sectors_apart(view.sectors[sector], view.sectors[contact.sector]) <= 2
+        if near and likely_hp(view, contact) > most and not view.sectors[contact.sector].by_well:
+            aim, most = contact.sector, likely_hp(view, contact)
+    return aim
+
+
+@small_kernel
+def counter_in(memory: Memory, round_: int) -> int:
+    """The resource that does best against what enemies have fielded in a round; at first, the default plan."""
+    habits, best, best_edge = memory.habits[round_], ENERGEL, -1
+    for resource in range(RESOURCES):
+        countered, countering = (resource + 1) % RESOURCES, (resource + 2) % RESOURCES
+        edge = 2 * (habits[countered] - habits[countering]) + (DEFAULT_PLAN[round_][countered] > 0)
+        if edge > best_edge:
+            best, best_edge = resource, edge
+    return best
+
+
+@small_kernel
+def adopt_counter_plan(memory: Memory, fleet: Fleet) -> None:
+    for round_ in range(ROUNDS):
+        counter = counter_in(memory, round_)
+        for column in range(4):
+            fleet.plan[round_, column] = UNITS_PER_ROUND * (column == counter)
+
+
+@small_kernel
+def add_wilds(fleet: Fleet, mettle: int) -> None:
+    """In a plan without wilds, Mettle replaces the earliest units: a counter then drains the enemy longest."""
+    plan, wilds = fleet.plan, min(mettle, WILDS_PER_COMBAT)
+    for round_ in range(ROUNDS):
+        wilds = 0 if plan[round_, WILDS] else wilds
+    for round_ in range(ROUNDS):
+        for resource in range(RESOURCES):
+            replaced = min(wilds, plan[round_, resource])
+            plan[round_, resource] -= replaced
+            plan[round_, WILDS] += replaced
+            wilds -= replaced
+        if wilds == 0:
+            return
+
+
+@small_kernel
+def supplies_aboard(fleet: Fleet) -> int:
+    return total(cargo_of(fleet))

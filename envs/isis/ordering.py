@@ -1,0 +1,177 @@
+"""Turns a seat's choices into orders. It reads only the seat's View, and writes to a Sheet."""
+
+from typing import NamedTuple
+
+from ...engine.isis.clash import Units
+from ...engine.isis.constants import (
+    BELLEVIDIUM,
+    MAX_FLEETS,
+    MAX_HP,
+    NOWHERE,
+    POTENTIAL,
+    RESOURCES,
+    ROUNDS,
+    SPELL_COSTS,
+    Spell,
+)
+from ...engine.isis.knowledge import Knowledge, View, is_own, view_at
+from ...engine.isis.pieces import system_piece
+from ...engine.isis.state import Fleet, Games, Order, OrderKind, State, System
+from ...engine.kernel import entry, kernel, small_kernel
+from ...engine.records import Array, Table
+from . import actions
+from .actions import FLEET_HEADS, FLEET_SPELLS, SYSTEM_SPELLS, Menus, Stance, system_head
+from .intents import (
+    add_wilds,
+    adopt_counter_plan,
+    cargo_after_loading,
+    cargo_of,
+    destination_of,
+    port_at,
+    quarry_near,
+)
+
+
+class Sheet(NamedTuple):
+    state: State
+    orders: Table[Order]
+    systems: Table[System]
+    unspent: Array  # [systems, 4]: the stocks as they will be after the orders so far
+
+
+@entry
+def give_orders(index: int, games: Games, knowledge: Knowledge, menus: Menus, choices: Array, unspent: Array) -> None:
+    sheet = Sheet(games.state[index], games.orders[index], games.systems[index], unspent[index])
+    for seat in range(choices.shape[1]):
+        view, chosen = view_at(games, knowledge, index, seat), choices[index, seat]
+        if not view.standings[seat].out:
+            open_ledger(view, sheet.unspent)
+            for slot in range(len(view.fleets)):
+                _order_fleet(view, sheet, menus, view.fleets[slot], chosen[slot * FLEET_HEADS :])
+            for system in range(len(view.systems)):
+                _order_system(view, sheet, system, chosen[system_head(view.memory.max_fleets, system) :])
+
+
+@small_kernel
+def open_ledger(view: View, unspent: Array) -> None:
+    for system in range(len(view.systems)):
+        for column in range(4):
+            unspent[system, column] = view.systems[system].stock[column]
+
+
+@small_kernel
+def richest_in(unspent: Array, column: int) -> int:
+    richest = 0
+    for system in range(1, len(unspent)):
+        richest = system if unspent[system, column] > unspent[richest, column] else richest
+    return richest
+
+
+@small_kernel
+def _order_fleet(view: View, sheet: Sheet, menus: Menus, fleet: Fleet, chosen: Array) -> None:
+    cargo, load, stance = cargo_of(fleet), chosen[actions.LOAD], chosen[actions.STANCE]
+    if load == actions.SHARE:
+        cargo = _share(view, sheet, fleet)
+    elif load >= actions.MENU and port_at(view, fleet.sector) != NOWHERE:
+        cargo = _load(view, sheet, fleet, menus.loads[load - actions.MENU])
+    fleet.destination = destination_of(view, fleet, chosen[actions.MOVE], cargo[BELLEVIDIUM] > 0, menus.width)
+    fleet.scan, fleet.withhold_supply = stance == Stance.SCAN, stance == Stance.WITHHOLD_SUPPLY
+    fleet.go_dark, fleet.scuttle = stance == Stance.GO_DARK, stance == Stance.SCUTTLE
+    spell, mettle = FLEET_SPELLS[chosen[actions.FLEET_SPELL]], int(fleet.mettle)
+    if spell[actions.CASTS]:
+        casts = _cast(view, sheet, spell, fleet.destination, fleet.number)
+        blessed = spell[actions.SPELL] == Spell.BLESSING_FROM_HIGH and not view.sectors[fleet.sector].by_well
+        mettle += casts * blessed
+    if chosen[actions.PLAN] != actions.KEEP:
+        _plan(view, menus, fleet, chosen[actions.PLAN])
+        add_wilds(fleet, mettle)
+
+
+@small_kernel
+def _order_system(view: View, sheet: Sheet, system: int, chosen: Array) -> None:
+    intel, spell = view.systems[system], SYSTEM_SPELLS[chosen[actions.SYSTEM_SPELL]]
+    if spell[actions.CASTS]:
+        _cast(view, sheet, spell, intel.sector, 0)
+    if not is_own(view, intel):
+        return
+    sheet.systems[system].scan = chosen[actions.SCAN] > 0
+    sheet.systems[system].build = MAX_FLEETS if chosen[actions.WORK] & actions.BUILD else 0
+    if chosen[actions.WORK] & actions.REPAIR:
+        for fleet in view.fleets:
+            if fleet.destination == intel.sector:
+                order = _list(sheet, view.memory.seat, OrderKind.REPAIR)
+                order.system, order.receiver, order.amount = system, fleet.number, MAX_HP
+
+
+@small_kernel
+def _plan(view: View, menus: Menus, fleet: Fleet, choice: int) -> None:
+    if choice == actions.COUNTER:
+        adopt_counter_plan(view.memory, fleet)
+    else:
+        for round_ in range(ROUNDS):
+            for column in range(4):
+                fleet.plan[round_, column] = menus.plans[choice - actions.MENU, round_, column]
+
+
+@small_kernel
+def _load(view: View, sheet: Sheet, fleet: Fleet, load: Array) -> Units:
+    port = port_at(view, fleet.sector)
+    cargo = cargo_after_loading(cargo_of(fleet), load, sheet.unspent[port])
+    # Unloading comes first, to make room.
+    for resource in range(RESOURCES):
+        _transfer(sheet, fleet, fleet.number, system_piece(port), resource, fleet.cargo[resource] - cargo[resource])
+    for resource in range(RESOURCES):
+        _transfer(sheet, fleet, system_piece(port), fleet.number, resource, cargo[resource] - fleet.cargo[resource])
+        sheet.unspent[port, resource] -= cargo[resource] - fleet.cargo[resource]
+    return cargo
+
+
+@kernel
+def _share(view: View, sheet: Sheet, fleet: Fleet) -> Units:
+    return _even_out(view, sheet, fleet, 0), _even_out(view, sheet, fleet, 1), _even_out(view, sheet, fleet, 2)
+
+
+@kernel
+def _even_out(view: View, sheet: Sheet, fleet: Fleet, resource: int) -> int:
+    """Take half of the difference from the companion that has most. Returns what the fleet then has."""
+    donor = fleet
+    for other in view.fleets:
+        if other.sector == fleet.sector and other.cargo[resource] > donor.cargo[resource]:
+            donor = other
+    amount = (donor.cargo[resource] - fleet.cargo[resource]) // 2
+    _transfer(sheet, fleet, donor.number, fleet.number, resource, amount)
+    return fleet.cargo[resource] + amount
+
+
+@kernel
+def _cast(view: View, sheet: Sheet, menu_row: Array, sector: int, fleet: int) -> int:
+    """The system with most Psycho-Potential left pays for each cast. Returns how many are paid for."""
+    spell, resource = menu_row[actions.SPELL], menu_row[actions.DROPPED]
+    if spell == Spell.SPACIAL_IMPLOSION or spell == Spell.HAUNTING_CRY:
+        sector = quarry_near(view, sector)
+    for cast in range(menu_row[actions.CASTS]):
+        payer, giver = richest_in(sheet.unspent, POTENTIAL), richest_in(sheet.unspent, resource)
+        nothing_to_drop = spell == Spell.FARDROP and sheet.unspent[giver, resource] == 0
+        if sheet.unspent[payer, POTENTIAL] < SPELL_COSTS[spell] or nothing_to_drop:
+            return cast
+        sheet.unspent[payer, POTENTIAL] -= SPELL_COSTS[spell]
+        sheet.unspent[giver, resource] -= spell == Spell.FARDROP
+        order = _list(sheet, view.memory.seat, OrderKind.SPELL)
+        order.spell, order.system, order.sector = spell, payer, sector
+        order.giver, order.receiver, order.resource = system_piece(giver), fleet, resource
+    return menu_row[actions.CASTS]
+
+
+@small_kernel
+def _transfer(sheet: Sheet, fleet: Fleet, giver: int, receiver: int, resource: int, amount: int) -> None:
+    if amount > 0:
+        order = _list(sheet, fleet.seat, OrderKind.TRANSFER)
+        order.giver, order.receiver, order.resource, order.amount = giver, receiver, resource, amount
+
+
+@small_kernel
+def _list(sheet: Sheet, seat: int, kind: OrderKind) -> Order:
+    order = sheet.orders[sheet.state.order_count]
+    sheet.state.order_count += 1
+    order.seat, order.kind = seat, kind
+    return order

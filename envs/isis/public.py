@@ -1,0 +1,72 @@
+"""The first three blocks of both the observation and the state: what is public, relative to a seat."""
+
+from ...engine.isis.constants import NOBODY
+from ...engine.isis.knowledge import View, is_hostile, is_own
+from ...engine.kernel import kernel, small_kernel
+from ...engine.records import Array, Table, dtype_of
+from ..layout import scaled
+from .features import COORDINATE_SCALE, MONTHS_SCALE, EmpireFeatures, PlaceFeatures, RaceFeatures
+
+_RACE, _EMPIRE, _PLACE = map(dtype_of, (RaceFeatures, EmpireFeatures, PlaceFeatures))
+
+
+@kernel
+def describe_public(view: View, bounds: tuple[int, ...], out: Array) -> None:
+    """Clears all of `out` first."""
+    for place in range(len(out)):
+        out[place] = 0
+    _describe_race(view, out[: bounds[1]].view(_RACE)[0])
+    _describe_empires(view, out[bounds[1] : bounds[2]].view(_EMPIRE))  # pyright: ignore[reportArgumentType]
+    _describe_places(view, out[bounds[2] : bounds[3]].view(_PLACE))  # pyright: ignore[reportArgumentType]
+
+
+@small_kernel
+def seats_after(view: View, seat: int) -> int:
+    """0 for the viewer, 1 for the next seat, and so on round the table."""
+    return seat - view.memory.seat + (len(view.standings) if seat < view.memory.seat else 0)
+
+
+@small_kernel
+def _describe_race(view: View, race: RaceFeatures) -> None:
+    memory, own = view.memory, view.standings[view.memory.seat]
+    rivals = best_score = best_final = most_systems = owned = 0
+    for seat in range(len(view.standings)):
+        rival = view.standings[seat]
+        owned += rival.systems_held
+        if seat != memory.seat and not rival.out:
+            rivals += 1
+            best_score, most_systems = max(best_score, rival.score), max(most_systems, rival.systems_held)
+            best_final = max(best_final, rival.score + rival.systems_held * memory.months_left)
+    race.month, race.months_left = scaled(memory.month, 20), scaled(memory.months_left, 20)
+    race.lead = scaled(own.score - best_score, 20)
+    race.final_lead = scaled(own.score + own.systems_held * memory.months_left - best_final, 30)
+    race.own_systems = scaled(own.systems_held, memory.victory_systems)
+    race.rival_systems = scaled(most_systems, memory.victory_systems)
+    race.unowned_systems = 1 - owned / len(view.systems)
+    race.rivals, race.losers_stand = scaled(rivals, 4), memory.losers_stand
+
+
+@small_kernel
+def _describe_empires(view: View, rows: Table[EmpireFeatures]) -> None:
+    for seat in range(len(view.standings)):
+        standing, row = view.standings[seat], rows[seats_after(view, seat)]
+        row.score = scaled(standing.score, view.memory.month * len(view.systems))
+        row.systems, row.out = scaled(standing.systems_held, view.memory.victory_systems), standing.out
+
+
+@small_kernel
+def _describe_places(view: View, rows: Table[PlaceFeatures]) -> None:
+    for index in range(len(view.systems)):
+        system, row = view.systems[index], rows[index]
+        sector = view.sectors[system.sector]
+        row.own, row.hostile = is_own(view, system), is_hostile(view, system)
+        if system.owner != NOBODY:
+            row.owner = scaled(seats_after(view, system.owner), 8)
+            row.owner_lead = scaled(view.standings[system.owner].score - view.standings[view.memory.seat].score, 20)
+        for column in range(4):
+            row.income[column] = scaled(system.income[column], 10)
+        row.column, row.row = scaled(sector.column, COORDINATE_SCALE), scaled(sector.row, COORDINATE_SCALE)
+        row.by_well = sector.by_well
+        row.months_held = min(view.memory.month - system.held_since, 8) / 8
+        row.own_system_months = scaled(min(system.own_system_months, 8), MONTHS_SCALE)
+        row.hostile_system_months = scaled(min(system.hostile_system_months, 8), MONTHS_SCALE)
