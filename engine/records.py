@@ -1,6 +1,7 @@
 """Flat NumPy records, declared as classes so that kernels are type-checked like any other code."""
 
 from collections.abc import Iterator
+from functools import cache
 from typing import Annotated, Any, Protocol, TypeVar, get_type_hints, overload
 
 import numpy as np
@@ -31,6 +32,7 @@ class Table(Protocol[Row]):
     def __getitem__(self, index: slice, /) -> "Table[Row]": ...
 
 
+@cache
 def dtype_of(record: type) -> np.dtype[Any]:
     """The dtype of a record class. An array field is written `Annotated[Array, np.int8, (5, 4)]`."""
     hints = get_type_hints(record, include_extras=True)

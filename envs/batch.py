@@ -167,12 +167,19 @@ class Batch(ABC):
     def sample_actions(self) -> Array:
         """Random legal play."""
         actions = self.default_actions()
-        masks, luck = self._by_row(self.seen.action_mask), self.luck().ravel()
-        sample_legal(self._rows, masks, self.head_starts, luck, self._by_row(actions), threads=self.threads)
+        self.sample_into(actions, self._rows)
         return actions
+
+    def sample_into(self, actions: Array, rows: Array, salt: int = 0) -> None:
+        masks, luck = self.by_row(self.seen.action_mask), self.luck(salt).ravel()
+        sample_legal(rows, masks, self.head_starts, luck, self.by_row(actions), threads=self.threads)
 
     def default_actions(self) -> Array:
         return np.zeros((self.games, self.actors, len(self.heads)), np.int16)
+
+    def by_row(self, array: Array) -> Array:
+        """A view of `array[game, actor]` with one axis for both."""
+        return array.reshape(self.games * self.actors, -1)
 
     def luck(self, salt: int = 0) -> Array:
         """[games, actors]: a random key for each actor's next decision. It says nothing of maps or dice."""
@@ -202,9 +209,6 @@ class Batch(ABC):
         self._map_key, self._dice_key, self._luck_key = (stream.generate_state(1, np.uint64) for stream in streams)
         self._games_started = np.zeros(self.games, np.int64)
 
-    def _by_row(self, array: Array) -> Array:
-        return array.reshape(self.games * self.actors, -1)
-
     def _checked_pairs(self, games: Any, seats: Any) -> tuple[Array, Array]:
         games, seats = (np.array(part, np.int64).ravel() for part in np.broadcast_arrays(games, seats))
         if self._seen is None:
@@ -225,9 +229,9 @@ class Batch(ABC):
             raise ValueError(f"actions must be integers of shape {legal.shape}, not {actions.dtype} {actions.shape}")
         if actions.dtype != np.int16:
             actions = np.clip(actions.astype(np.int64), -1, np.iinfo(np.int16).max)
-        actions = self._by_row(np.require(actions, np.int16, "CW"))
-        masks, masked = self._by_row(self.seen.action_mask), np.zeros(len(self._rows), np.int64)
-        replace_masked(self._rows, actions, masks, self.head_starts, self._by_row(legal), masked, threads=self.threads)
+        actions = self.by_row(np.require(actions, np.int16, "CW"))
+        masks, masked = self.by_row(self.seen.action_mask), np.zeros(len(self._rows), np.int64)
+        replace_masked(self._rows, actions, masks, self.head_starts, self.by_row(legal), masked, threads=self.threads)
         masked = masked.reshape(self.games, self.actors) * self.seen.acting
         for game, seat in orders:
             actor = self.seen.seat[game] == seat

@@ -1,0 +1,145 @@
+"""Where fleets go: each system is valued and weighed, and fleets are dealt out to where they add most."""
+
+from ...engine.isis.constants import BELLEVIDIUM, ENERGEL, MAX_CARGO, MAX_HP, NOWHERE, WILDS_PER_COMBAT
+from ...engine.isis.knowledge import Intel, View, is_hostile, is_own
+from ...engine.isis.routes import JUMPING, NO_WAY, WALKING
+from ...engine.isis.tracking import FORGOTTEN_AFTER
+from ...engine.kernel import kernel, small_kernel
+from ...engine.rng import uniform
+from ...envs.isis import actions
+from ...envs.isis.actions import FLEET_HEADS
+from .council import Council, Objective
+
+_USEFUL_SUPPLIES = 20  # a combat seldom uses more
+_OUT_OF_THE_QUESTION = -100.0
+
+
+@kernel
+def deploy_fleets(view: View, council: Council) -> None:
+    for system in range(len(view.systems)):
+        _assess(view, council, view.systems[system], council.objectives[system])
+    for slot in range(len(view.fleets)):
+        _gauge(view, council, slot)
+    changed = NOWHERE
+    for _ in range(len(view.fleets)):
+        slot, changed = _best_assignment(view, council, changed)
+        duty, objective = council.duties[slot], council.objectives[changed]
+        duty.assigned, duty.goal = True, changed
+        objective.committed += duty.strength
+        objective.arriving += duty.strength * (months_to(view, council, slot, changed) <= 1)
+    for slot in range(len(view.fleets)):
+        if _sets_out(view, council, slot):
+            council.choices[slot * FLEET_HEADS + actions.MOVE] = actions.HEAD_FOR + council.duties[slot].goal
+
+
+@small_kernel
+def months_to(view: View, council: Council, slot: int, system: int) -> int:
+    pace = JUMPING if council.duties[slot].cargo[BELLEVIDIUM] > 0 else WALKING
+    return view.routes[view.fleets[slot].sector, system].months[pace]
+
+
+@small_kernel
+def _assess(view: View, council: Council, system: Intel, objective: Objective) -> None:
+    style, (here, near, far) = council.style, (system.hostile_hp[0], system.hostile_hp[1], system.hostile_hp[2])
+    riches, exposure = style.income * (system.income[ENERGEL] / 8 - 1), 1 / system.hostile_system_months
+    if is_own(view, system):
+        threat = here + near + style.far_threat * far + style.unseen_threat * exposure
+        worth = style.defence + riches + style.hoard * min(system.stock[ENERGEL] / 25, 2.0)
+        objective.worth = worth * (1.0 if here else threat / (threat + style.alarm))
+        objective.opposition = style.defence_odds * threat + style.reserve
+    else:
+        expected = here + style.near_target * near + style.far_target * far + style.rival_claim * exposure
+        objective.worth = 1 + riches
+        if is_hostile(view, system):
+            staleness = min(view.memory.month - view.looked[system.sector], FORGOTTEN_AFTER) / FORGOTTEN_AFTER
+            expected += style.unseen_garrison * staleness
+            held = min(view.memory.month - system.held_since, 4) / 4
+            objective.worth = style.conquest + riches + style.loot * held + style.envy * _leads(view, system.owner)
+        objective.opposition = style.attack_odds * expected + style.reserve
+    objective.committed = objective.arriving = 0.0
+
+
+@small_kernel
+def _leads(view: View, seat: int) -> bool:
+    """Whether an empire is ahead of every other rival, of whom there is at least one."""
+    ahead = behind = 0
+    for other in range(len(view.standings)):
+        if other != seat and other != view.memory.seat and not view.standings[other].out:
+            ahead += view.standings[seat].score > view.standings[other].score
+            behind += view.standings[seat].score <= view.standings[other].score
+    return ahead > 0 and behind == 0
+
+
+@small_kernel
+def _gauge(view: View, council: Council, slot: int) -> None:
+    style, fleet, duty = council.style, view.fleets[slot], council.duties[slot]
+    supplied = min((duty.cargo[0] + duty.cargo[1] + duty.cargo[2]) / _USEFUL_SUPPLIES, 1.0)
+    vigour = fleet.hp + style.mettle_strength * min(fleet.mettle, WILDS_PER_COMBAT)
+    duty.strength = vigour * (style.drained_strength + (1 - style.drained_strength) * supplied)
+    duty.strength *= duty.cargo[ENERGEL] > 0
+    duty.assigned = False
+
+
+@small_kernel
+def _best_assignment(view: View, council: Council, changed: int) -> tuple[int, int]:
+    """The free fleet and the system that gain most from each other. Only `changed` needs a new look."""
+    best, most = (0, 0), 2 * _OUT_OF_THE_QUESTION
+    for slot in range(len(view.fleets)):
+        if not council.duties[slot].assigned:
+            for system in range(len(view.systems)):
+                if changed == NOWHERE or system == changed:
+                    council.appeal[slot, system] = _appeal(view, council, slot, system)
+                if council.appeal[slot, system] > most:
+                    best, most = (slot, system), council.appeal[slot, system]
+    return best
+
+
+@small_kernel
+def _success(objective: Objective, strength: float) -> float:
+    return strength * strength / (strength * strength + objective.opposition * objective.opposition + 1)
+
+
+@small_kernel
+def _appeal(view: View, council: Council, slot: int, index: int) -> float:
+    style, duty, objective, system = council.style, council.duties[slot], council.objectives[index], view.systems[index]
+    months, own = months_to(view, council, slot, index), is_own(view, system)
+    if months >= NO_WAY:
+        return _OUT_OF_THE_QUESTION
+    # Two fleets may do what one cannot, so a fleet counts its share of a joint effort too.
+    before = _success(objective, objective.committed)
+    gain = _success(objective, objective.committed + duty.strength) - before
+    at_hand = system.own_hp[0] + system.own_hp[1] + system.own_hp[2] * (months > 1)
+    if at_hand - objective.committed >= 1.6 * view.fleets[slot].hp:
+        gain = max(gain, (_success(objective, objective.committed + 2 * duty.strength) - before) / 2)
+    appeal = objective.worth * gain * (months <= view.memory.months_left)
+    if own:
+        appeal += _refit_appeal(view, council, slot, system, months)
+    patience = style.defence_patience if own else style.attack_patience
+    for _ in range(1, min(months, 12)):
+        appeal *= patience
+    waiting = system.hostile_hp[0] + style.near_target * system.hostile_hp[1]
+    if months <= 1 and waiting > 0:
+        outnumbered = waiting / (waiting + objective.committed + duty.strength) - 0.5
+        appeal -= style.caution * max(outnumbered, 0.0)
+    # A fleet that runs out of Energel goes dark where it is.
+    appeal -= max(months + (0.0 if own else style.power_margin) - duty.cargo[ENERGEL], 0.0)
+    return appeal + style.staying * (months == 0) + style.whim * uniform(council.luck, slot * 64 + index)
+
+
+@small_kernel
+def _refit_appeal(view: View, council: Council, slot: int, port: Intel, months: int) -> float:
+    style, cargo = council.style, council.duties[slot].cargo
+    energel = port.stock[ENERGEL] + port.income[ENERGEL] * (months + 1)
+    repairs = min(MAX_HP - view.fleets[slot].hp, energel) / MAX_HP
+    lack = 1 - (cargo[0] + cargo[1] + cargo[2]) / MAX_CARGO
+    return style.repair_urge * repairs + style.supply_urge * lack * lack
+
+
+@small_kernel
+def _sets_out(view: View, council: Council, slot: int) -> bool:
+    """An attack that is too weak waits a month away for the fleets that follow."""
+    goal = council.duties[slot].goal
+    months, objective, system = months_to(view, council, slot, goal), council.objectives[goal], view.systems[goal]
+    too_weak = objective.arriving < council.style.engage_odds * system.hostile_hp[0]
+    waits = months == 1 and too_weak and objective.committed > objective.arriving and not is_own(view, system)
+    return months < NO_WAY and not waits
