@@ -30,4 +30,6 @@ def make_agent(name: str | Path, seed: int = 0) -> Agent:
         from .learned import Learned  # torch takes seconds to import
 
         return Learned.load(Path(name), seed)
-    raise InputError(unknown("agent", str(name), dict.fromkeys([*_PLAIN, *scripts])) + " (nor is it a file or folder)")
+    raise InputError(
+        unknown("agent", str(name), dict.fromkeys([*_PLAIN, *scripts])) + " (nor is it a file or folder)"
+    )

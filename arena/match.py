@@ -72,4 +72,6 @@ def share_interval(shares: Array, maps: Array) -> tuple[float, float]:
     count = min(mean * (1 - mean) / variance, games) if variance > 0 else games
     pull = _Z_95**2 / count
     centre, spread = mean + pull / 2, (pull * mean * (1 - mean) + pull**2 / 4) ** 0.5
-    return max(min((centre - spread) / (1 + pull), mean), 0.0), min(max((centre + spread) / (1 + pull), mean), 1.0)
+    return max(min((centre - spread) / (1 + pull), mean), 0.0), min(
+        max((centre + spread) / (1 + pull), mean), 1.0
+    )

@@ -22,6 +22,7 @@ from numba.core import config, event
 from numba.extending import register_jitable
 
 from .records import Array
+from .spans import as_spans
 
 Function = TypeVar("Function", bound=Callable[..., Any])
 
@@ -36,16 +37,8 @@ def kernel(function: Function) -> Function:
 
 
 def small_kernel(function: Function) -> Function:
-    """A kernel that costs less than a call does, or that returns a slice of an array.
-
-    Numba lets a function return a slice only with its runtime on.
-    """
-    return register_jitable(**_OPTIONS | {"_nrt": True, "forceinline": True})(function)
-
-
-def inlined(function: Function) -> Function:
-    """A kernel that returns a tuple with a record in it, which Numba cannot pass back from a call."""
-    return numba.njit(inline="always")(function)  # pyright: ignore[reportReturnType]
+    """A kernel that costs less than a call does, or has a single caller."""
+    return register_jitable(**_OPTIONS, forceinline=True)(function)
 
 
 class Launcher:
@@ -66,7 +59,9 @@ class Launcher:
     def _loop(self) -> Any:
         function = kernel(self._function)
         # Not a closure: Numba would key its cache by a pickle of the function, which differs between runs.
-        loop = FunctionType(_each_index.__code__, {"_launched": function, "__name__": __name__})
+        loop = FunctionType(
+            _each_index.__code__, {"_launched": function, "as_spans": as_spans, "__name__": __name__}
+        )
         loop.__qualname__ = f"{function.__module__}.{function.__name__}"
         dispatcher: Any = numba.njit(nogil=True, **_OPTIONS)(loop)
         _cache_in(_cache_folder(function.__module__), dispatcher)
@@ -78,8 +73,9 @@ _launched: Any = None  # each copy of `_each_index` has its own
 
 
 def _each_index(indices: Array, arguments: tuple[Any, ...]) -> None:
+    spans = as_spans(arguments)
     for index in indices:
-        _launched(index, *arguments)
+        _launched(index, *spans)
 
 
 @cache

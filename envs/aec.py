@@ -51,14 +51,22 @@ class AecEnv(Table, pettingzoo.AECEnv[str, Any, Any]):
             self.batch.check_orders(seat, action)
         elif self.batch.strict:
             mask, heads = self.observe(agent)["action_mask"], self.batch.heads
-            if ((action < 0) | (action >= heads)).any() or not mask[self.batch.head_starts[:-1] + action].all():
+            if ((action < 0) | (action >= heads)).any() or not mask[
+                self.batch.head_starts[:-1] + action
+            ].all():
                 raise ValueError(f"{agent} chose what its mask forbids")
 
     def _dismiss(self, agent: str, action: Any) -> None:
         if action is not None:
             raise ValueError(f"{agent} has had its last step, so its action must be None")
         self.agents.remove(agent)
-        for table in (self.rewards, self._cumulative_rewards, self.terminations, self.truncations, self.infos):
+        for table in (
+            self.rewards,
+            self._cumulative_rewards,
+            self.terminations,
+            self.truncations,
+            self.infos,
+        ):
             del table[agent]
         self._clear_rewards()
 
@@ -69,4 +77,6 @@ class AecEnv(Table, pettingzoo.AECEnv[str, Any, Any]):
     def _select(self) -> None:
         leaving = [agent for agent in self.agents if self.terminations[agent] or self.truncations[agent]]
         if self.agents:
-            self.agent_selection = (leaving or [agent for agent in self._asked() if agent not in self._collected])[0]
+            self.agent_selection = (
+                leaving or [agent for agent in self._asked() if agent not in self._collected]
+            )[0]

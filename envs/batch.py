@@ -206,7 +206,9 @@ class Batch(ABC):
         if seed is not None and seed < 0:
             raise InputError(f"a seed cannot be negative (got {seed})")
         streams = np.random.SeedSequence(seed).spawn(3)
-        self._map_key, self._dice_key, self._luck_key = (stream.generate_state(1, np.uint64) for stream in streams)
+        self._map_key, self._dice_key, self._luck_key = (
+            stream.generate_state(1, np.uint64) for stream in streams
+        )
         self._games_started = np.zeros(self.games, np.int64)
 
     def _checked_pairs(self, games: Any, seats: Any) -> tuple[Array, Array]:
@@ -226,12 +228,16 @@ class Batch(ABC):
     def _legal(self, actions: Any, orders: Mapping[tuple[int, int], Any]) -> tuple[Array, Array]:
         legal, actions = self.default_actions(), np.asarray(actions)
         if actions.shape not in (legal.shape, legal.squeeze().shape) or actions.dtype.kind not in "iu":
-            raise ValueError(f"actions must be integers of shape {legal.shape}, not {actions.dtype} {actions.shape}")
+            raise ValueError(
+                f"actions must be integers of shape {legal.shape}, not {actions.dtype} {actions.shape}"
+            )
         if actions.dtype != np.int16:
             actions = np.clip(actions.astype(np.int64), -1, np.iinfo(np.int16).max)
         actions = self.by_row(np.require(actions, np.int16, "CW"))
         masks, masked = self.by_row(self.seen.action_mask), np.zeros(len(self._rows), np.int64)
-        replace_masked(self._rows, actions, masks, self.head_starts, self.by_row(legal), masked, threads=self.threads)
+        replace_masked(
+            self._rows, actions, masks, self.head_starts, self.by_row(legal), masked, threads=self.threads
+        )
         masked = masked.reshape(self.games, self.actors) * self.seen.acting
         for game, seat in orders:
             actor = self.seen.seat[game] == seat

@@ -6,7 +6,9 @@ from ..engine.rng import below
 
 
 @entry
-def replace_masked(row: int, actions: Array, masks: Array, starts: Array, legal: Array, replaced: Array) -> None:
+def replace_masked(
+    row: int, actions: Array, masks: Array, starts: Array, legal: Array, replaced: Array
+) -> None:
     """Copy the legal choices; the others stay 0, the default, and are counted."""
     chosen, mask, kept = actions[row], masks[row], legal[row]
     for head in range(len(chosen)):

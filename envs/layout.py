@@ -53,7 +53,9 @@ class Layout:
         """Each block of an array or tensor, in its own shape, without copying. Leading axes stay."""
         return {
             name: flat[..., start:end].reshape(*flat.shape[:-1], *block.shape)
-            for (name, block), start, end in zip(self.blocks.items(), self.bounds, self.bounds[1:], strict=False)
+            for (name, block), start, end in zip(
+                self.blocks.items(), self.bounds, self.bounds[1:], strict=False
+            )
         }
 
     def feature(self, flat: Any, block: str, name: str) -> Any:

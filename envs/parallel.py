@@ -20,5 +20,7 @@ class ParallelEnv(Table, pettingzoo.ParallelEnv[str, Any, Any]):
         if not agents:
             raise RuntimeError("no game is in progress; call reset()")
         outcome = self._play({agent: self._check(agent, action) for agent, action in actions.items()}, agents)
-        self.agents = [agent for agent in agents if not (outcome.terminations[agent] or outcome.truncations[agent])]
+        self.agents = [
+            agent for agent in agents if not (outcome.terminations[agent] or outcome.truncations[agent])
+        ]
         return {agent: self.observe(agent) for agent in agents}, *outcome, self._infos(agents)

@@ -65,13 +65,18 @@ class Table:
         seat, seen = self._seats[agent], self.batch.seen
         actor = seat if self.batch.simultaneous else 0
         if seen.seat[0, actor] == seat:
-            return {"observation": seen.observation[0, actor].copy(), "action_mask": seen.action_mask[0, actor].copy()}
+            return {
+                "observation": seen.observation[0, actor].copy(),
+                "action_mask": seen.action_mask[0, actor].copy(),
+            }
         observation, mask = self.batch.observe(0, seat)
         return {"observation": observation[0], "action_mask": mask[0]}
 
     def named(self, observation: Any) -> dict[str, Array]:
         """Named views of an observation; `batch.layout.blocks` names their features."""
-        return self.batch.layout.views(observation["observation"] if isinstance(observation, Mapping) else observation)
+        return self.batch.layout.views(
+            observation["observation"] if isinstance(observation, Mapping) else observation
+        )
 
     def message(self, agent: str) -> Json:
         """All that the agent's seat is told, in the adjudication format: the basis for complete orders."""
@@ -113,7 +118,9 @@ class Table:
             return action
         choices, shape = np.asarray(action), self.action_spaces[agent].shape
         if choices.shape != shape or choices.dtype.kind not in "iu":
-            raise ValueError(f"{agent} must give integers of shape {shape}, not {choices.dtype} {choices.shape}")
+            raise ValueError(
+                f"{agent} must give integers of shape {shape}, not {choices.dtype} {choices.shape}"
+            )
         return choices
 
     def _play(self, actions: Mapping[str, Any], agents: list[str]) -> Outcome:
@@ -132,7 +139,11 @@ class Table:
         if self.render_mode == "human":
             self.render()
         over = bool(seen.over[0])
-        cut = not over and self.max_cycles is not None and int(batch.turns()[0]) - self._first_turn >= self.max_cycles
+        cut = (
+            not over
+            and self.max_cycles is not None
+            and int(batch.turns()[0]) - self._first_turn >= self.max_cycles
+        )
         self._owed += seen.reward[0]
         outcome = Outcome({}, {}, {})
         for agent in agents:

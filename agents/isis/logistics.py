@@ -45,7 +45,9 @@ def _affordable(view: View, council: Council, slot: int, port: int, wanted: floa
         if fleet.sector == view.fleets[slot].sector:
             energel, fleets = energel + fleet.cargo[ENERGEL], fleets + 1
     after_building = (energel - FLEET_COST) / fleets
-    return min(wanted, after_building if after_building >= wanted - council.style.thrift else energel / fleets)
+    return min(
+        wanted, after_building if after_building >= wanted - council.style.thrift else energel / fleets
+    )
 
 
 @small_kernel
@@ -94,7 +96,9 @@ def send_scouts(view: View, council: Council) -> None:
     for slot in range(len(view.fleets) if council.style.scans > 0 else 0):
         duty = council.duties[slot]
         port = port_at(view, duty.destination)
-        covered = port != NOWHERE and council.choices[system_head(view.memory.max_fleets, port) + actions.SCAN] > 0
+        covered = (
+            port != NOWHERE and council.choices[system_head(view.memory.max_fleets, port) + actions.SCAN] > 0
+        )
         for other in range(slot):
             scans = council.choices[other * FLEET_HEADS + actions.STANCE] == Stance.SCAN
             covered |= scans and council.duties[other].destination == duty.destination

@@ -27,7 +27,9 @@ def cast_spells(view: View, council: Council) -> None:
         if view.sectors[system.sector].by_well:
             continue
         unscanned = view.looked[system.sector] < view.memory.month
-        exposed = is_own(view, system) and council.objectives[index].arriving == 0 and system.hostile_hp[2] > 0
+        exposed = (
+            is_own(view, system) and council.objectives[index].arriving == 0 and system.hostile_hp[2] > 0
+        )
         if is_hostile(view, system) and unscanned and system.own_fleet_months <= style.farsight_months:
             _cast(council, SYSTEM_SPELLS, head, Spell.FARSIGHT, 1)
         elif exposed and uniform(council.luck, _SPELL_DRAWS + head) < style.bluff:
@@ -37,7 +39,13 @@ def cast_spells(view: View, council: Council) -> None:
     for slot in range(len(view.fleets)):
         fleet = view.fleets[slot]
         if fleet.hp < MAX_HP and _has_surplus(council) and not view.sectors[fleet.sector].by_well:
-            _cast(council, FLEET_SPELLS, slot * FLEET_HEADS + actions.FLEET_SPELL, Spell.RESTORE, MAX_HP - fleet.hp)
+            _cast(
+                council,
+                FLEET_SPELLS,
+                slot * FLEET_HEADS + actions.FLEET_SPELL,
+                Spell.RESTORE,
+                MAX_HP - fleet.hp,
+            )
 
 
 @small_kernel

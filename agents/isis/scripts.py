@@ -45,8 +45,14 @@ def _think(
 ) -> None:
     row = rows[index]
     game, seat = divmod(row, games.empires.shape[1])
-    view, style, chosen = view_at(games, knowledge, game, seat), styles[min(game, len(styles) - 1)], choices[row]
-    council = Council(style, luck[row], notes[0][index], notes[1][index], notes[2][index], notes[3][index], chosen)
+    view, style, chosen = (
+        view_at(games, knowledge, game, seat),
+        styles[min(game, len(styles) - 1)],
+        choices[row],
+    )
+    council = Council(
+        style, luck[row], notes[0][index], notes[1][index], notes[2][index], notes[3][index], chosen
+    )
     for head in range(len(chosen)):
         chosen[head] = 0
     load_fleets(view, council, menus, False)
@@ -54,7 +60,9 @@ def _think(
     load_fleets(view, council, menus, True)
     for slot in range(len(view.fleets)):
         duty, move = council.duties[slot], chosen[slot * FLEET_HEADS + actions.MOVE]
-        duty.destination = destination_of(view, view.fleets[slot], move, duty.cargo[BELLEVIDIUM] > 0, menus.width)
+        duty.destination = destination_of(
+            view, view.fleets[slot], move, duty.cargo[BELLEVIDIUM] > 0, menus.width
+        )
     run_systems(view, council)
     send_scouts(view, council)
     choose_plans(view, council, menus)

@@ -40,7 +40,10 @@ def months_to(view: View, council: Council, slot: int, system: int) -> int:
 
 @small_kernel
 def _assess(view: View, council: Council, system: Intel, objective: Objective) -> None:
-    style, (here, near, far) = council.style, (system.hostile_hp[0], system.hostile_hp[1], system.hostile_hp[2])
+    style, (here, near, far) = (
+        council.style,
+        (system.hostile_hp[0], system.hostile_hp[1], system.hostile_hp[2]),
+    )
     riches, exposure = style.income * (system.income[ENERGEL] / 8 - 1), 1 / system.hostile_system_months
     if is_own(view, system):
         threat = here + near + style.far_threat * far + style.unseen_threat * exposure
@@ -54,7 +57,9 @@ def _assess(view: View, council: Council, system: Intel, objective: Objective) -
             staleness = min(view.memory.month - view.looked[system.sector], FORGOTTEN_AFTER) / FORGOTTEN_AFTER
             expected += style.unseen_garrison * staleness
             held = min(view.memory.month - system.held_since, 4) / 4
-            objective.worth = style.conquest + riches + style.loot * held + style.envy * _leads(view, system.owner)
+            objective.worth = (
+                style.conquest + riches + style.loot * held + style.envy * _leads(view, system.owner)
+            )
         objective.opposition = style.attack_odds * expected + style.reserve
     objective.committed = objective.arriving = 0.0
 
@@ -101,7 +106,12 @@ def _success(objective: Objective, strength: float) -> float:
 
 @small_kernel
 def _appeal(view: View, council: Council, slot: int, index: int) -> float:
-    style, duty, objective, system = council.style, council.duties[slot], council.objectives[index], view.systems[index]
+    style, duty, objective, system = (
+        council.style,
+        council.duties[slot],
+        council.objectives[index],
+        view.systems[index],
+    )
     months, own = months_to(view, council, slot, index), is_own(view, system)
     if months >= NO_WAY:
         return _OUT_OF_THE_QUESTION
@@ -139,7 +149,11 @@ def _refit_appeal(view: View, council: Council, slot: int, port: Intel, months: 
 def _sets_out(view: View, council: Council, slot: int) -> bool:
     """An attack that is too weak waits a month away for the fleets that follow."""
     goal = council.duties[slot].goal
-    months, objective, system = months_to(view, council, slot, goal), council.objectives[goal], view.systems[goal]
+    months, objective, system = (
+        months_to(view, council, slot, goal),
+        council.objectives[goal],
+        view.systems[goal],
+    )
     too_weak = objective.arriving < council.style.engage_odds * system.hostile_hp[0]
     waits = months == 1 and too_weak and objective.committed > objective.arriving and not is_own(view, system)
     return months < NO_WAY and not waits

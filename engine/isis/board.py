@@ -29,6 +29,10 @@ class Sector:
     adjacent_count: Int8
     reach_count: Int8
     reach: Annotated[Array, np.int16, (WINDOW * WINDOW - 1,)]  # the adjacent sectors come first
+    sweep_count: Int8
+    sweep: Annotated[
+        Array, np.int16, (WINDOW * WINDOW - 1,)
+    ]  # the open sectors in reach: what a deep scan covers
     approach: Annotated[Array, np.int8, (WINDOW * WINDOW,)]  # by place in the window
 
 
@@ -79,7 +83,7 @@ def survey(sectors: Table[Sector], width: int, is_hex: bool, well: int) -> None:
 
 @kernel
 def _find_adjacent(sectors: Table[Sector], sector: Sector, width: int, is_hex: bool) -> None:
-    sector.reach_count = 0
+    sector.reach_count = sector.sweep_count = 0
     for place in range(WINDOW * WINDOW):
         sector.approach[place] = Approach.OUT_OF_REACH
     # On a hex grid, columns B, D, F... sit half a sector lower.
@@ -107,6 +111,8 @@ def _add_to_reach(sectors: Table[Sector], sector: Sector, target: int, how: Appr
         sector.approach[place] = how
         sector.reach[sector.reach_count] = target
         sector.reach_count += 1
+        sector.sweep[sector.sweep_count] = target
+        sector.sweep_count += sectors[target].terrain == Terrain.OPEN
 
 
 @entry

@@ -73,7 +73,11 @@ def _worst_case(units: Units, store: Units, enemy: Force) -> tuple[int, int, int
 
 @small_kernel
 def _with_wilds(force: Force, energel: int, rahtium: int) -> Units:
-    return force.fixed[0] + energel, force.fixed[1] + rahtium, force.fixed[2] + force.wilds - energel - rahtium
+    return (
+        force.fixed[0] + energel,
+        force.fixed[1] + rahtium,
+        force.fixed[2] + force.wilds - energel - rahtium,
+    )
 
 
 @small_kernel

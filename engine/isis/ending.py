@@ -45,4 +45,8 @@ def _standing(state: State, empire: Empire) -> tuple[int, int, int]:
     """The victor; then those not out, by score and systems held; then those out, latest first."""
     if empire.out:
         return 0, int(empire.out), 0
-    return 2 if empire.systems_held >= state.victory_systems else 1, int(empire.score), int(empire.systems_held)
+    return (
+        2 if empire.systems_held >= state.victory_systems else 1,
+        int(empire.score),
+        int(empire.systems_held),
+    )

@@ -20,7 +20,12 @@ _LONGEST_WALL = 4
 
 # Square sectors turn about the centre as (x, y), hex ones as axial (q, r).
 _Turn = Callable[[int, int], tuple[int, int]]
-_SQUARE: list[_Turn] = [lambda x, y: (x, y), lambda x, y: (-y, x), lambda x, y: (-x, -y), lambda x, y: (y, -x)]
+_SQUARE: list[_Turn] = [
+    lambda x, y: (x, y),
+    lambda x, y: (-y, x),
+    lambda x, y: (-x, -y),
+    lambda x, y: (y, -x),
+]
 _HEX: list[_Turn] = [
     *(lambda q, r: (q, r), lambda q, r: (-r, q + r), lambda q, r: (-q - r, q)),
     *(lambda q, r: (-q, -r), lambda q, r: (r, -q - r), lambda q, r: (q + r, -q)),
@@ -68,7 +73,9 @@ def symmetry(grid: str, size: int, seats: int) -> tuple[Array, Array]:
             if 0 <= column < size and 0 <= row < size:
                 images[seat, sector] = row * size + column
     images[:, (images == NOWHERE).any(axis=0)] = NOWHERE
-    return images, np.array([site for site in range(size * size) if len(set(images[:, site])) == seats], np.int64)
+    return images, np.array(
+        [site for site in range(size * size) if len(set(images[:, site])) == seats], np.int64
+    )
 
 
 def streams_for(keys: Array) -> Array:

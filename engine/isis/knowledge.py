@@ -7,11 +7,11 @@ from typing import Annotated, NamedTuple
 
 import numpy as np
 
-from ..kernel import inlined, small_kernel
+from ..kernel import small_kernel
 from ..records import Array, Bool, Int8, Int16, Int32, Table, zeros
 from .board import Sector
 from .constants import NOBODY, RESOURCES, ROUNDS
-from .routes import Route
+from .routes import BANDS, Route
 from .state import Fleet, Game, Games
 
 NEVER = -1_000
@@ -24,6 +24,7 @@ class Memory:
     victory_systems: Int16
     max_fleets: Int16
     losers_stand: Bool
+    borders_moved: Bool  # last month
     contact_count: Int16
     combats: Int32
     habits: Annotated[Array, np.int32, (ROUNDS, RESOURCES)]  # the units that enemies have fielded
@@ -38,15 +39,15 @@ class Standing:
 
 
 class Intel:
-    """What a seat knows of a system. `hostile_hp` and `own_hp` are at it, a month away, and two away."""
+    """What a seat knows of a system. `hostile_hp` and `own_hp` are by band of distance."""
 
     stock: Annotated[Array, np.int32, (4,)]  # 0 unless the seat's own
     income: Annotated[Array, np.int16, (4,)]
     sector: Int16
     owner: Int8
     held_since: Int16
-    hostile_hp: Annotated[Array, np.int16, (3,)]
-    own_hp: Annotated[Array, np.int16, (3,)]
+    hostile_hp: Annotated[Array, np.int16, (BANDS,)]
+    own_hp: Annotated[Array, np.int16, (BANDS,)]
     # Months of travel from the nearest other...
     own_fleet_months: Int16
     own_system_months: Int16
@@ -97,7 +98,7 @@ def blank_knowledge(games: Games) -> Knowledge:
     )
 
 
-@inlined
+@small_kernel
 def view_at(games: Games, knowledge: Knowledge, index: int, seat: int) -> View:
     empire, board = games.empires[index, seat], min(index, len(games.sectors) - 1)
     return View(
@@ -137,11 +138,12 @@ def brief(game: Game, seat: int, view: View) -> None:
     memory.losers_stand = state.losers_stand
     standing, empire = view.standings[seat], game.empires[seat]
     standing.score, standing.systems_held, standing.out = empire.score, empire.systems_held, empire.out > 0
+    memory.borders_moved = False
     for index in range(len(game.systems)):
         system, intel = game.systems[index], view.systems[index]
         if opening or intel.owner != system.owner:
-            intel.held_since = NEVER if opening else state.month
+            intel.held_since, memory.borders_moved = NEVER if opening else state.month, True
         intel.owner, intel.sector = system.owner, system.sector
         for column in range(4):
             intel.income[column] = system.income[column]
-            intel.stock[column] = system.stock[column] if system.owner == seat else 0
+            intel.stock[column] = system.stock[column] * (system.owner == seat)

@@ -53,7 +53,9 @@ def _load_systems(position: Position, systems: Array) -> None:
 
 
 def _load_fleets(position: Position, fleets: Array) -> None:
-    entries = sorted(position.fleets, key=lambda entry: (position.empire_names.index(entry.empire), entry.number))
+    entries = sorted(
+        position.fleets, key=lambda entry: (position.empire_names.index(entry.empire), entry.number)
+    )
     for fleet, entry in zip(fleets, entries, strict=True):
         fleet["seat"] = seat = position.empire_names.index(entry.empire)
         fleet["sector"] = fleet["destination"] = position.index_of(entry.sector)

@@ -4,7 +4,18 @@ from typing import Annotated, Any, Literal, Self
 
 from pydantic import BeforeValidator, Field, PlainValidator, model_validator
 
-from ..inputs import MAX_ORDERS, Count, Flag, Keyword, Model, Name, blame, entry_place, refuse_repeats, unknown
+from ..inputs import (
+    MAX_ORDERS,
+    Count,
+    Flag,
+    Keyword,
+    Model,
+    Name,
+    blame,
+    entry_place,
+    refuse_repeats,
+    unknown,
+)
 from ..records import Array, zeros
 from .constants import FLEET_SPELLS, MAX_CARGO, MAX_FLEETS, MAX_HP, NOWHERE, Spell
 from .pieces import system_piece
@@ -110,7 +121,9 @@ class Dispatch:
         self._position, self._seat, self._fleets = position, seat, orders.fleets
         with blame("systems"):
             refuse_repeats("system", list(orders.systems), position.system_names.index)
-            self._systems = {position.system_names.index(name): given for name, given in orders.systems.items()}
+            self._systems = {
+                position.system_names.index(name): given for name, given in orders.systems.items()
+            }
         rows = []
         for key, entries, to_row in (
             ("spells", orders.spells, self._spell_row),
@@ -151,7 +164,9 @@ class Dispatch:
             fleet["plan"] = given.plan
 
     def _piece(self, piece: int | str | None) -> int:
-        return system_piece(self._position.system_names.index(piece)) if isinstance(piece, str) else piece or 0
+        return (
+            system_piece(self._position.system_names.index(piece)) if isinstance(piece, str) else piece or 0
+        )
 
     def _spell_row(self, order: SpellOrder) -> dict[str, int]:
         return {

@@ -41,7 +41,11 @@ class Reader:
         return position
 
     def ranks(self) -> dict[str, int] | None:
-        return dict(zip(self._names, self._empires["rank"].tolist(), strict=True)) if self._state["over"] else None
+        return (
+            dict(zip(self._names, self._empires["rank"].tolist(), strict=True))
+            if self._state["over"]
+            else None
+        )
 
     def reports(self) -> Json:
         """For each empire that was not out when the last month began."""
@@ -58,7 +62,9 @@ class Reader:
         name_of = self._opening.name_of
         echoes = {sector: hp for sector, _, hp in found[FindingKind.ECHO]}
         deep_scans = {
-            name_of(origin): {name_of(sector): echoes[sector] for sector in self._reach(origin) if sector in echoes}
+            name_of(origin): {
+                name_of(sector): echoes[sector] for sector in self._sweep(origin) if sector in echoes
+            }
             for origin, _, _ in sorted(found[FindingKind.DEEP_SCAN])
         }
         pulses = sorted((name_of(sector) for sector, _, _ in found[FindingKind.PULSE]), key=column_and_row)
@@ -83,14 +89,20 @@ class Reader:
             for entry in position["empires"]
         ]
         position["systems"] = [
-            entry if entry["owner"] == name else _only(entry, "name", "sector", "owner", "income") | {"stock": None}
+            entry
+            if entry["owner"] == name
+            else _only(entry, "name", "sector", "owner", "income") | {"stock": None}
             for entry in position["systems"]
         ]
         return {"seat": name, "position": position, "report": self.report(seat)}
 
     def all_orders(self) -> Json:
         """The orders given for the month about to be played, by the empires that are not out."""
-        return {name: self._orders(seat) for seat, name in enumerate(self._names) if not self._empires[seat]["out"]}
+        return {
+            name: self._orders(seat)
+            for seat, name in enumerate(self._names)
+            if not self._empires[seat]["out"]
+        }
 
     def _orders(self, seat: int) -> Json:
         systems = self._games.systems[self._index]
@@ -117,11 +129,15 @@ class Reader:
     def _system(self, order: Any) -> str:
         return self._opening.systems[order["system"]].name
 
-    def _reach(self, origin: int) -> list[int]:
-        return sorted(self._sectors[origin]["reach"][: self._sectors[origin]["reach_count"]].tolist())
+    def _sweep(self, origin: int) -> list[int]:
+        return sorted(self._sectors[origin]["sweep"][: self._sectors[origin]["sweep_count"]].tolist())
 
     def _fleet(self, fleet: Any) -> Json:
-        entry = {"empire": self._names[fleet["seat"]], "number": int(fleet["number"]), "sector": self._sector(fleet)}
+        entry = {
+            "empire": self._names[fleet["seat"]],
+            "number": int(fleet["number"]),
+            "sector": self._sector(fleet),
+        }
         return entry | {field: fleet[field].tolist() for field in ("hp", "cargo", "mettle", "plan")}
 
     def _battle(self, battle: Any) -> Json:
@@ -142,7 +158,9 @@ class Reader:
         if fleet["destination"] != fleet["sector"]:
             given["move"] = self._opening.name_of(int(fleet["destination"]))
         given |= {key: True for key in ("scuttle", "scan") if fleet[key]}
-        return given | {key: False for key, flag in (("power", "go_dark"), ("supply", "withhold_supply")) if fleet[flag]}
+        return given | {
+            key: False for key, flag in (("power", "go_dark"), ("supply", "withhold_supply")) if fleet[flag]
+        }
 
     def _handover(self, order: Any) -> Json:
         giver, receiver = (

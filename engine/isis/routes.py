@@ -5,21 +5,23 @@ from typing import Annotated
 import numpy as np
 
 from ..kernel import entry, kernel, small_kernel
-from ..records import Array, Table
+from ..records import Array, Int8, Table
 from .board import Sector
 from .constants import Terrain
 from .state import Games
 
 WALKING, JUMPING = 0, 1
 NO_WAY = 9_999
+BANDS = 4  # of distance, with jumps: at the system, a month away, two, and further
 HAZARD_DETOUR = 4  # the months that are worth spending to avoid 12 damage
 
 
 class Route:
-    """Each field is indexed by WALKING or JUMPING."""
+    """The arrays are indexed by WALKING or JUMPING."""
 
     months: Annotated[Array, np.int16, (2,)]  # a hazard sector on the way counts its detour too
     first_step: Annotated[Array, np.int16, (2,)]
+    band: Int8
 
 
 @entry
@@ -27,6 +29,8 @@ def chart_routes(index: int, games: Games, routes: Array) -> None:
     for system in range(games.systems.shape[1]):
         for pace in range(2):
             chart(games.sectors[index], routes[index], system, games.systems[index, system].sector, pace)
+        for from_sector in routes[index]:
+            from_sector[system].band = min(from_sector[system].months[JUMPING], BANDS - 1)
 
 
 @kernel

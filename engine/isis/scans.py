@@ -26,6 +26,7 @@ def make_deep_scans(game: Game) -> None:
             scanners |= 1 << fleet.seat
             _scan_from(game, fleet.seat, fleet.sector)
     if scanners:
+        _report_echoes(game)
         _report_pulses(game, scanners)
 
 
@@ -42,24 +43,39 @@ def _cast_illusions(game: Game) -> None:
             game.effects[order.sector].pulses += works_in(game, order, order.sector)
 
 
-@kernel
+@small_kernel
 def _scan_from(game: Game, seat: int, origin: int) -> None:
     bit, scanner = 1 << seat, game.sectors[origin]
     game.effects[origin].pulses += 1
-    if game.effects[origin].scanned_by & bit:
-        return
-    game.effects[origin].scanned_by |= bit
-    report(game, seat, FindingKind.DEEP_SCAN, origin, 0, NOBODY)
-    for step in range(scanner.reach_count):
-        sector = scanner.reach[step]
-        effects = game.effects[sector]
-        if effects.hp > 0 and not effects.swept_by & bit and game.sectors[sector].terrain == Terrain.OPEN:
-            effects.swept_by |= bit
+    if not game.effects[origin].scanned_by & bit:
+        game.effects[origin].scanned_by |= bit
+        report(game, seat, FindingKind.DEEP_SCAN, origin, 0, NOBODY)
+        for sector in scanner.sweep[: scanner.sweep_count]:
+            game.effects[sector].swept_by |= bit
+
+
+@small_kernel
+def _report_echoes(game: Game) -> None:
+    """Only a hostile fleet or a Mirage can make a total above 0."""
+    for fleet in live_fleets(game):
+        if game.effects[fleet.sector].swept_by & ~(1 << fleet.seat):
+            _report_echo(game, fleet.sector)
+    for order in spell_orders(game):
+        if is_cast(order, Spell.MIRAGE):
+            _report_echo(game, order.sector)
+
+
+@kernel
+def _report_echo(game: Game, sector: int) -> None:
+    effects = game.effects[sector]
+    for seat in range(len(game.empires)):
+        if effects.swept_by & 1 << seat:
             hostile_hp = effects.hp
             for fleet in fleets_of(game, seat):
-                hostile_hp -= fleet.hp if fleet.sector == sector else 0
+                hostile_hp -= fleet.hp * (fleet.sector == sector)
             if hostile_hp > 0:
                 report(game, seat, FindingKind.ECHO, sector, hostile_hp, NOBODY)
+    effects.swept_by = 0  # so that it is reported once
 
 
 @small_kernel

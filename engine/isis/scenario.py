@@ -22,7 +22,16 @@ from ..inputs import (
     validate,
 )
 from .board import SYMBOLS, sector_name
-from .constants import MAX_EMPIRES, MAX_FLEETS, MAX_HP, MAX_SIDE, MAX_SYSTEMS, NOWHERE, UNITS_PER_ROUND, Terrain
+from .constants import (
+    MAX_EMPIRES,
+    MAX_FLEETS,
+    MAX_HP,
+    MAX_SIDE,
+    MAX_SYSTEMS,
+    NOWHERE,
+    UNITS_PER_ROUND,
+    Terrain,
+)
 from .generator import Recipe, symmetry
 from .position import (
     Board,
@@ -63,7 +72,9 @@ def _plan_from_letters(plan: Any) -> Any:
 
 
 WrittenPlan = Annotated[Plan, BeforeValidator(_plan_from_letters)]
-OpeningStock = Annotated[list[Annotated[int, between(0, MAX_OPENING_AMOUNT)]], Field(min_length=4, max_length=4)]
+OpeningStock = Annotated[
+    list[Annotated[int, between(0, MAX_OPENING_AMOUNT)]], Field(min_length=4, max_length=4)
+]
 _MenuLength = Field(min_length=1, max_length=MAX_MENU_ENTRIES, validate_default=True)
 
 
@@ -125,7 +136,9 @@ class DrawnScenario(Settings):
     board: Board
     well: SectorName | None = None
     systems: Annotated[list[PlacedSystem], Field(min_length=1, max_length=MAX_SYSTEMS)]
-    fleets: Annotated[list[PlacedSquadron], Field(max_length=MAX_EMPIRES * MAX_FLEETS)] = Field(default_factory=list)
+    fleets: Annotated[list[PlacedSquadron], Field(max_length=MAX_EMPIRES * MAX_FLEETS)] = Field(
+        default_factory=list
+    )
 
 
 class GeneratedScenario(Settings):
@@ -192,7 +205,9 @@ def _placeholder(scenario: GeneratedScenario) -> tuple[DrawnScenario, Recipe]:
         raise InputError("size: must be odd, so that the board has a centre")
     images, sites = symmetry(scenario.grid, size, len(empires))
     if (count := len(sets) * len(empires)) > min(len(sites) // 2, MAX_SYSTEMS - bool(generator.centre)):
-        raise InputError(f"{count} systems are too many for a board of size {size} (and {MAX_SYSTEMS} at most)")
+        raise InputError(
+            f"{count} systems are too many for a board of size {size} (and {MAX_SYSTEMS} at most)"
+        )
     places = iter(sector_name(site % size, site // size) for site in sites.tolist())
     centre = sector_name(size // 2, size // 2)
     systems = [

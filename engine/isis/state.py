@@ -5,7 +5,7 @@ from typing import Annotated, NamedTuple
 
 import numpy as np
 
-from ..kernel import inlined
+from ..kernel import small_kernel
 from ..records import Array, Bits8, Bool, Int8, Int16, Int32, Table
 from .board import Sector
 from .constants import RESOURCES, ROUNDS
@@ -164,7 +164,7 @@ class Games(NamedTuple):
     battles: Array
 
 
-@inlined
+@small_kernel
 def game_at(games: Games, index: int) -> Game:
     return Game(
         games.state[index],

@@ -3,9 +3,9 @@
 from ..kernel import entry, kernel, small_kernel
 from ..records import Table
 from .board import sectors_apart
-from .constants import NOWHERE, RESOURCES, Terrain
+from .constants import NOWHERE, RESOURCES
 from .knowledge import Contact, Knowledge, View, brief, is_hostile, is_own, known_contacts, view_at
-from .routes import JUMPING, NO_WAY
+from .routes import BANDS, JUMPING, NO_WAY
 from .state import Battle, Finding, FindingKind, Games, game_at
 
 GUESSED_HP = 20  # of a fleet known only by its pulse, or by the system that it took
@@ -23,6 +23,7 @@ def learn(index: int, games: Games, knowledge: Knowledge) -> None:
         _track_contacts(view, game.findings[seat][: empire.finding_count])  # pyright: ignore[reportArgumentType]
         _note_habits(view, game.battles[seat][: empire.battle_count])  # pyright: ignore[reportArgumentType]
         _weigh_forces(view)
+        _measure_frontier(view)
 
 
 @small_kernel
@@ -38,9 +39,8 @@ def _track_contacts(view: View, findings: Table[Finding]) -> None:
     for finding in findings:
         sector = view.sectors[finding.sector]
         if finding.kind == FindingKind.DEEP_SCAN:
-            for step in range(sector.reach_count):
-                if view.sectors[sector.reach[step]].terrain == Terrain.OPEN:
-                    view.looked[sector.reach[step]] = month
+            for swept in sector.sweep[: sector.sweep_count]:
+                view.looked[swept] = month
             view.looked[finding.sector] = month  # its own pulse is no news
         elif finding.kind == FindingKind.ECHO:
             _fresh_contact(view, old, finding.sector).hp = finding.hp
@@ -118,28 +118,37 @@ def _note_habits(view: View, battles: Table[Battle]) -> None:
                 view.memory.habits[round_, resource] += battle.faced[round_, resource]
 
 
-@kernel
+@small_kernel
 def _weigh_forces(view: View) -> None:
-    """For each system, the HP that each side has there or could bring, and how exposed it is."""
+    """For each system, the HP that each side has there or could bring."""
     systems = view.systems
     for system in systems:
-        for months in range(3):
-            system.hostile_hp[months] = system.own_hp[months] = 0
-        system.own_fleet_months = system.own_system_months = system.hostile_system_months = NO_WAY
+        for band in range(BANDS):
+            system.hostile_hp[band] = system.own_hp[band] = 0
+        system.own_fleet_months = NO_WAY
     for contact in known_contacts(view):
-        hp = likely_hp(view, contact)
+        hp, routes = likely_hp(view, contact), view.routes[contact.sector]
         for index in range(len(systems)):
-            months = view.routes[contact.sector, index].months[JUMPING]
-            systems[index].hostile_hp[min(months, 2)] += hp * (months <= 2)
+            systems[index].hostile_hp[routes[index].band] += hp
     for fleet in view.fleets:
+        routes = view.routes[fleet.sector]
         for index in range(len(systems)):
-            months = view.routes[fleet.sector, index].months[JUMPING]
-            systems[index].own_hp[min(months, 2)] += fleet.hp * (months <= 2)
-            systems[index].own_fleet_months = min(systems[index].own_fleet_months, months)
-    for origin in systems:
-        own, hostile = is_own(view, origin), is_hostile(view, origin)
-        for index in range(len(systems)):
-            system, months = systems[index], view.routes[origin.sector, index].months[JUMPING]
+            systems[index].own_hp[routes[index].band] += fleet.hp
+            systems[index].own_fleet_months = min(
+                systems[index].own_fleet_months, routes[index].months[JUMPING]
+            )
+
+
+@small_kernel
+def _measure_frontier(view: View) -> None:
+    if not view.memory.borders_moved:
+        return
+    for system in view.systems:
+        system.own_system_months = system.hostile_system_months = NO_WAY
+    for origin in view.systems:
+        own, hostile, routes = is_own(view, origin), is_hostile(view, origin), view.routes[origin.sector]
+        for index in range(len(view.systems)):
+            system, months = view.systems[index], routes[index].months[JUMPING]
             months = months if months else NO_WAY
             system.own_system_months = min(system.own_system_months, months if own else NO_WAY)
             system.hostile_system_months = min(system.hostile_system_months, months if hostile else NO_WAY)

@@ -79,7 +79,9 @@ class Menus(NamedTuple):
 
 
 def menus_of(scenario: IsisScenario) -> Menus:
-    return Menus(np.array(scenario.menus.loads), np.array(scenario.menus.plans, np.int8), scenario.opening.width)
+    return Menus(
+        np.array(scenario.menus.loads), np.array(scenario.menus.plans, np.int8), scenario.opening.width
+    )
 
 
 def fleet_heads(scenario: IsisScenario) -> list[int]:

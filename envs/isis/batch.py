@@ -34,7 +34,11 @@ class IsisBatch(Batch):
         self.heads, self.menus = heads_of(scenario), menus_of(scenario)
         self.layout, self.state_layout = observation_layout(scenario.opening), state_layout(scenario.opening)
         super().__init__(scenario, *arguments, **options)
-        self._position, self._recipe, self._menu_orders = scenario.opening, scenario.recipe, most_listed_orders(scenario)
+        self._position, self._recipe, self._menu_orders = (
+            scenario.opening,
+            scenario.recipe,
+            most_listed_orders(scenario),
+        )
         boards = self.games if self._recipe else 1
         self.arrays = allocate(self._position, self.games, boards, self._menu_orders)
         self.knowledge = blank_knowledge(self.arrays)
@@ -69,7 +73,9 @@ class IsisBatch(Batch):
             copy_rows(array, games, opening)
         if self._recipe:
             streams = streams_for(map_keys)
-            generate_maps(games, self.arrays, self.knowledge.routes, self._recipe, streams, threads=self.threads)
+            generate_maps(
+                games, self.arrays, self.knowledge.routes, self._recipe, streams, threads=self.threads
+            )
             self._prepare(games, self.arrays, self.knowledge)
 
     def _prepare(self, games: Array, arrays: Games, knowledge: Knowledge) -> None:
@@ -79,8 +85,12 @@ class IsisBatch(Batch):
 
     def _advance(self, games: Array, actions: Array, orders: Mapping[tuple[int, int], Dispatch]) -> None:
         if orders:
-            self._make_room(self._menu_orders + self.seats * max(len(given.listed) for given in orders.values()))
-        give_orders(games, self.arrays, self.knowledge, self.menus, actions, self._unspent, threads=self.threads)
+            self._make_room(
+                self._menu_orders + self.seats * max(len(given.listed) for given in orders.values())
+            )
+        give_orders(
+            games, self.arrays, self.knowledge, self.menus, actions, self._unspent, threads=self.threads
+        )
         for (game, _), dispatch in orders.items():
             if game in games:
                 dispatch.write(self.arrays, game)
@@ -89,7 +99,9 @@ class IsisBatch(Batch):
         learn(games, self.arrays, self.knowledge, threads=self.threads)
         for game, given in watched.items():
             reader = self._reader(game)
-            self._histories[game].add({"orders": given, "reports": reader.reports()}, reader.position(), reader.ranks())
+            self._histories[game].add(
+                {"orders": given, "reports": reader.reports()}, reader.position(), reader.ranks()
+            )
 
     def _make_room(self, orders: int) -> None:
         if orders > self.arrays.orders.shape[1]:
@@ -97,7 +109,16 @@ class IsisBatch(Batch):
 
     def _observe(self, rows: Array, games: Array, seats: Array, observation: Array, mask: Array) -> None:
         shapes = (self.layout.bounds, self.head_starts, self._defaults)
-        observe(rows, self.arrays, self.knowledge, (games, seats), *shapes, observation, mask, threads=self.threads)
+        observe(
+            rows,
+            self.arrays,
+            self.knowledge,
+            (games, seats),
+            *shapes,
+            observation,
+            mask,
+            threads=self.threads,
+        )
 
     def _reveal(self, rows: Array, games: Array, seats: Array, state: Array) -> None:
         bounds = self.state_layout.bounds

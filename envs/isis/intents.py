@@ -38,7 +38,10 @@ def cargo_of(fleet: Fleet) -> Units:
 @kernel
 def cargo_after_loading(cargo: Units, load: Array, stock: Array) -> Units:
     """As near to `load` as the stock allows. Room left for want of one resource goes to B, then R."""
-    rahtium_there, bellevidium_there = cargo[RAHTIUM] + stock[RAHTIUM], cargo[BELLEVIDIUM] + stock[BELLEVIDIUM]
+    rahtium_there, bellevidium_there = (
+        cargo[RAHTIUM] + stock[RAHTIUM],
+        cargo[BELLEVIDIUM] + stock[BELLEVIDIUM],
+    )
     energel = min(load[ENERGEL], cargo[ENERGEL] + stock[ENERGEL])
     room = load[ENERGEL] + load[RAHTIUM] + load[BELLEVIDIUM] - energel
     rahtium = min(load[RAHTIUM], rahtium_there)
@@ -56,7 +59,9 @@ def destination_of(view: View, fleet: Fleet, move: int, can_jump: bool, width: i
             return fleet.sector
         return fleet.sector + (place // WINDOW - WINDOW // 2) * width + place % WINDOW - WINDOW // 2
     route: Route = view.routes[fleet.sector, move - HEAD_FOR]
-    return route.first_step[JUMPING if can_jump and route.months[JUMPING] < route.months[WALKING] else WALKING]
+    return route.first_step[
+        JUMPING if can_jump and route.months[JUMPING] < route.months[WALKING] else WALKING
+    ]
 
 
 @small_kernel

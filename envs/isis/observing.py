@@ -19,6 +19,7 @@ from ...engine.isis.state import Fleet, Games
 from ...engine.isis.tracking import FORGOTTEN_AFTER, likely_hp
 from ...engine.kernel import entry, kernel, small_kernel
 from ...engine.records import Array, Table, dtype_of
+from ...engine.spans import as_records
 from ..layout import scaled
 from .features import COORDINATE_SCALE, MONTHS_SCALE, FleetFeatures, IntelFeatures, SummaryFeatures
 from .intents import port_at
@@ -44,9 +45,9 @@ def observe(
     index, seat = pairs[0][row], pairs[1][row]
     view, out, mask = view_at(games, knowledge, index, seat), observations[row], masks[row]
     describe_public(view, bounds, out)
-    _describe_summary(view, out[bounds[3] : bounds[4]].view(_SUMMARY)[0])
-    _describe_intel(view, out[bounds[4] : bounds[5]].view(_INTEL))
-    fleets = out[bounds[5] : bounds[6]].view(_FLEET)
+    _describe_summary(view, as_records(out[bounds[3] : bounds[4]], _SUMMARY)[0])
+    _describe_intel(view, as_records(out[bounds[4] : bounds[5]], _INTEL))
+    fleets = as_records(out[bounds[5] : bounds[6]], _FLEET)
     for slot in range(len(view.fleets)):
         _describe_fleet(view, view.fleets[slot], fleets[slot], out[bounds[6] + slot * len(view.systems) :])
     _describe_sectors(view, out[bounds[7] :], out[bounds[8] :], out[bounds[9] :])

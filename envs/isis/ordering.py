@@ -40,7 +40,9 @@ class Sheet(NamedTuple):
 
 
 @entry
-def give_orders(index: int, games: Games, knowledge: Knowledge, menus: Menus, choices: Array, unspent: Array) -> None:
+def give_orders(
+    index: int, games: Games, knowledge: Knowledge, menus: Menus, choices: Array, unspent: Array
+) -> None:
     sheet = Sheet(games.state[index], games.orders[index], games.systems[index], unspent[index])
     for seat in range(choices.shape[1]):
         view, chosen = view_at(games, knowledge, index, seat), choices[index, seat]
@@ -119,16 +121,24 @@ def _load(view: View, sheet: Sheet, fleet: Fleet, load: Array) -> Units:
     cargo = cargo_after_loading(cargo_of(fleet), load, sheet.unspent[port])
     # Unloading comes first, to make room.
     for resource in range(RESOURCES):
-        _transfer(sheet, fleet, fleet.number, system_piece(port), resource, fleet.cargo[resource] - cargo[resource])
+        _transfer(
+            sheet, fleet, fleet.number, system_piece(port), resource, fleet.cargo[resource] - cargo[resource]
+        )
     for resource in range(RESOURCES):
-        _transfer(sheet, fleet, system_piece(port), fleet.number, resource, cargo[resource] - fleet.cargo[resource])
+        _transfer(
+            sheet, fleet, system_piece(port), fleet.number, resource, cargo[resource] - fleet.cargo[resource]
+        )
         sheet.unspent[port, resource] -= cargo[resource] - fleet.cargo[resource]
     return cargo
 
 
 @kernel
 def _share(view: View, sheet: Sheet, fleet: Fleet) -> Units:
-    return _even_out(view, sheet, fleet, 0), _even_out(view, sheet, fleet, 1), _even_out(view, sheet, fleet, 2)
+    return (
+        _even_out(view, sheet, fleet, 0),
+        _even_out(view, sheet, fleet, 1),
+        _even_out(view, sheet, fleet, 2),
+    )
 
 
 @kernel

@@ -4,6 +4,7 @@ from ...engine.isis.constants import NOBODY
 from ...engine.isis.knowledge import View, is_hostile, is_own
 from ...engine.kernel import kernel, small_kernel
 from ...engine.records import Array, Table, dtype_of
+from ...engine.spans import as_records
 from ..layout import scaled
 from .features import COORDINATE_SCALE, MONTHS_SCALE, EmpireFeatures, PlaceFeatures, RaceFeatures
 
@@ -15,9 +16,9 @@ def describe_public(view: View, bounds: tuple[int, ...], out: Array) -> None:
     """Clears all of `out` first."""
     for place in range(len(out)):
         out[place] = 0
-    _describe_race(view, out[: bounds[1]].view(_RACE)[0])
-    _describe_empires(view, out[bounds[1] : bounds[2]].view(_EMPIRE))  # pyright: ignore[reportArgumentType]
-    _describe_places(view, out[bounds[2] : bounds[3]].view(_PLACE))  # pyright: ignore[reportArgumentType]
+    _describe_race(view, as_records(out[: bounds[1]], _RACE)[0])
+    _describe_empires(view, as_records(out[bounds[1] : bounds[2]], _EMPIRE))
+    _describe_places(view, as_records(out[bounds[2] : bounds[3]], _PLACE))
 
 
 @small_kernel
@@ -62,7 +63,9 @@ def _describe_places(view: View, rows: Table[PlaceFeatures]) -> None:
         row.own, row.hostile = is_own(view, system), is_hostile(view, system)
         if system.owner != NOBODY:
             row.owner = scaled(seats_after(view, system.owner), 8)
-            row.owner_lead = scaled(view.standings[system.owner].score - view.standings[view.memory.seat].score, 20)
+            row.owner_lead = scaled(
+                view.standings[system.owner].score - view.standings[view.memory.seat].score, 20
+            )
         for column in range(4):
             row.income[column] = scaled(system.income[column], 10)
         row.column, row.row = scaled(sector.column, COORDINATE_SCALE), scaled(sector.row, COORDINATE_SCALE)

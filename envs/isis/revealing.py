@@ -7,6 +7,7 @@ from ...engine.isis.routes import JUMPING
 from ...engine.isis.state import Fleet, Game, Games, game_at
 from ...engine.kernel import entry, small_kernel
 from ...engine.records import Array, Table, dtype_of
+from ...engine.spans import as_records
 from ..layout import FEATURE_BOUND, scaled
 from .features import COORDINATE_SCALE, ContestFeatures, SideFeatures, TrueFleetFeatures
 from .intents import supplies_aboard
@@ -17,16 +18,21 @@ _SIDE, _CONTEST, _FLEET = map(dtype_of, (SideFeatures, ContestFeatures, TrueFlee
 
 @entry
 def reveal(
-    row: int, games: Games, knowledge: Knowledge, pairs: tuple[Array, Array], bounds: tuple[int, ...], states: Array
+    row: int,
+    games: Games,
+    knowledge: Knowledge,
+    pairs: tuple[Array, Array],
+    bounds: tuple[int, ...],
+    states: Array,
 ) -> None:
     index, seat = pairs[0][row], pairs[1][row]
     game, view, out = game_at(games, index), view_at(games, knowledge, index, seat), states[row]
     describe_public(view, bounds, out)
-    _sum_sides(game, view, out[bounds[3] : bounds[4]].view(_SIDE))
-    _sum_contests(game, view, out[bounds[4] : bounds[5]].view(_CONTEST))
+    _sum_sides(game, view, as_records(out[bounds[3] : bounds[4]], _SIDE))
+    _sum_contests(game, view, as_records(out[bounds[4] : bounds[5]], _CONTEST))
     for place in range(bounds[3], bounds[5]):
         out[place] = min(out[place], FEATURE_BOUND)
-    fleets = out[bounds[5] : bounds[6]].view(_FLEET)
+    fleets = as_records(out[bounds[5] : bounds[6]], _FLEET)
     for slot in range(game.state.fleet_count):
         _describe_fleet(view, game.fleets[slot], fleets[slot])
     for sector in range(len(game.sectors)):
@@ -62,7 +68,9 @@ def _sum_contests(game: Game, view: View, contests: Table[ContestFeatures]) -> N
             months, own = view.routes[fleet.sector, index].months[JUMPING], fleet.seat == view.memory.seat
             if months < 4:
                 (contest.own_hp if own else contest.hostile_hp)[months] += fleet.hp * (0.5 / MAX_HP)
-                (contest.own_supplies if own else contest.hostile_supplies)[months] += supplies_aboard(fleet) * 0.02
+                (contest.own_supplies if own else contest.hostile_supplies)[months] += (
+                    supplies_aboard(fleet) * 0.02
+                )
 
 
 @small_kernel
