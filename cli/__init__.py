@@ -1,0 +1,1 @@
+"""The `starseat` command: argument parsing and printing, one file for each command."""

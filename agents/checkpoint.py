@@ -1,0 +1,123 @@
+"""Checkpoints: one safetensors file with a JSON description in its header. Loading one runs no code."""
+
+import json
+import os
+from pathlib import Path
+from typing import Annotated, Literal
+
+import torch
+from pydantic import Field
+from safetensors import SafetensorError, safe_open
+from safetensors.torch import save
+from torch import Tensor, nn
+
+from ..engine.games import GAMES, game_module
+from ..engine.inputs import InputError, Json, OpenModel, between, blame, format_version, unknown, validate
+from .network import NamedLinear, Policy, new_policy
+
+FORMAT_VERSION = 1
+POLICY_FILE = "policy.safetensors"
+MAX_WIDTH = 1024
+_HEADER_KEY = "starseat"
+
+
+class Description(OpenModel):
+    version: Annotated[int, between(1), format_version(FORMAT_VERSION)] = FORMAT_VERSION
+    kind: Literal["policy", "run"] = "policy"
+    game: str
+    encoding_version: int
+    width: Annotated[int, between(8, MAX_WIDTH)]
+    features: dict[str, list[str]]  # for each layer that reads features, their names in order
+    training: Json = Field(default_factory=dict)
+
+
+def describe(game: str, width: int, network: nn.Module, training: Json) -> Description:
+    layers = {
+        name: layer.features for name, layer in network.named_modules() if isinstance(layer, NamedLinear)
+    }
+    return Description(
+        game=game, encoding_version=_encoding(game), width=width, features=layers, training=training
+    )
+
+
+def save_policy(path: Path, game: str, policy: Policy, training: Json) -> None:
+    write_checkpoint(path, describe(game, policy.width, policy, training), policy.state_dict())
+
+
+def load_policy(path: Path) -> tuple[Policy, Description]:
+    """From a checkpoint, or from the folder of a run."""
+    path = path / POLICY_FILE if path.is_dir() else path
+    description, tensors = read_checkpoint(path)
+    with blame(path):
+        if description.kind != "policy":
+            raise InputError(f"holds a trainer's state; the agent is its folder, or {POLICY_FILE} beside it")
+        with torch.random.fork_rng(devices=[]):  # the weights drawn here are replaced; the user's draws go on
+            policy = new_policy(description.game, description.width)
+        load_weights(policy, align_features(policy, description, tensors))
+    return policy.eval(), description
+
+
+def write_checkpoint(path: Path, description: Description, tensors: dict[str, Tensor]) -> None:
+    """Whenever the process dies, `path` holds the old checkpoint or the new one."""
+    tensors = {name: tensor.detach().cpu().contiguous() for name, tensor in tensors.items()}
+    partial = path.with_name(f".{path.name}.partial")
+    with partial.open("wb") as file:
+        file.write(save(tensors, {_HEADER_KEY: description.model_dump_json()}))
+        file.flush()
+        os.fsync(file.fileno())
+    partial.replace(path)
+
+
+def read_checkpoint(path: Path) -> tuple[Description, dict[str, Tensor]]:
+    with blame(path):
+        try:
+            with safe_open(path, "pt") as file:
+                header = json.loads((file.metadata() or {})[_HEADER_KEY])
+                tensors = {name: file.get_tensor(name).clone() for name in file.keys()}  # noqa: SIM118
+        except FileNotFoundError:
+            raise InputError("does not exist") from None
+        except (SafetensorError, OSError, KeyError, ValueError, RecursionError):
+            raise InputError("is not a Starseat checkpoint, or is damaged") from None
+        description = validate(Description, header)
+        if description.game not in GAMES:
+            raise InputError(unknown("game", description.game, GAMES))
+        if description.encoding_version != (current := _encoding(description.game)):
+            raise InputError(
+                f"has encoding version {description.encoding_version}; this Starseat has {current}"
+            )
+        return description, tensors
+
+
+def align_features(
+    network: nn.Module, description: Description, tensors: dict[str, Tensor]
+) -> dict[str, Tensor]:
+    """Put the columns of stored weights in the order of today's features. A new feature gets zeros."""
+    aligned = dict(tensors)
+    for name, layer in network.named_modules():
+        stored, weight = description.features.get(name), tensors.get(f"{name}.weight")
+        if (
+            isinstance(layer, NamedLinear)
+            and stored
+            and weight is not None
+            and weight.shape[1:] == (len(stored),)
+        ):
+            if lost := set(stored) - set(layer.features):
+                raise InputError(f"uses the feature {min(lost)!r}, which this Starseat lacks; upgrade it")
+            columns = [
+                stored.index(feature) if feature in stored else len(stored) for feature in layer.features
+            ]
+            aligned[f"{name}.weight"] = nn.functional.pad(weight, (0, 1))[:, columns]
+    return aligned
+
+
+def load_weights(network: nn.Module, tensors: dict[str, Tensor]) -> None:
+    try:
+        network.load_state_dict(tensors)
+    except RuntimeError:
+        raise InputError("has weights that do not fit the network that it describes") from None
+    if not all(weight.isfinite().all() for weight in network.parameters()):
+        raise InputError("has weights that are not finite numbers")
+
+
+def _encoding(game: str) -> int:
+    return game_module("envs", game, "batch").BATCH.encoding_version

@@ -1,0 +1,161 @@
+"""The Isis policy and critic. Fleets share their weights, as do systems, so any map fits."""
+
+from collections.abc import Callable
+from typing import Any
+
+import torch
+from torch import Tensor, nn
+
+from ...engine.isis.constants import RESOURCES, ROUNDS
+from ...envs.isis import actions, features
+from ...envs.layout import feature_names
+from ..network import Critic, HeadGroup, NamedLinear, Policy
+from .encoding import TRIP_FEATURES, Encoded, Encoder
+
+_FLEET_SCALE = 8  # a usual number of fleets
+_SMALL = 0.01  # output layers start small, so that every choice starts about as likely
+
+
+def _names(*records: type) -> list[str]:
+    return [f"{record.__name__}.{name}" for record in records for name in feature_names(record)]
+
+
+def _output(inputs: int, outputs: int) -> nn.Linear:
+    layer = nn.Linear(inputs, outputs)
+    with torch.no_grad():
+        layer.weight.mul_(_SMALL)
+        layer.bias.zero_()
+    return layer
+
+
+def _by_choice(layer: nn.Linear, hidden: Tensor) -> Tensor:
+    """A layer's outputs as [choices, rows]."""
+    return torch.addmm(layer.bias[:, None], layer.weight, hidden.T)
+
+
+class _Menu(nn.Module):
+    """Scores a menu's entries by what they hold, so that a scenario may replace the menu."""
+
+    def __init__(self, entry_features: int, width: int) -> None:
+        super().__init__()
+        self.fixed = nn.Parameter(torch.zeros(actions.MENU, width + 1))
+        self.entries = nn.Sequential(nn.Linear(entry_features, width), nn.ReLU(), _output(width, width + 1))
+
+    def forward(self, entries: Tensor, hidden: Tensor) -> Tensor:
+        weights = torch.cat([self.fixed, self.entries(entries)])
+        return torch.addmm(weights[:, -1:], weights[:, :-1], hidden.T)
+
+
+class IsisPolicy(Policy):
+    def __init__(self, width: int) -> None:
+        super().__init__(width)
+        system, trip = 3 * width // 4, width // 4
+        self.read_overview = NamedLinear(_names(features.RaceFeatures, features.SummaryFeatures), width)
+        self.read_system = NamedLinear(_names(features.PlaceFeatures, features.IntelFeatures), system)
+        self.read_fleet = NamedLinear(_names(features.FleetFeatures), width)
+        self.read_trip = NamedLinear(TRIP_FEATURES, trip)
+        self.council = nn.Linear(width + system + width, width)
+        self.brief_systems, self.brief_fleets = nn.Linear(width, system), nn.Linear(width, width)
+        self.system = nn.Linear(system, system, bias=False)
+        self.fleet = nn.Linear(width + system, width, bias=False)
+        self.as_goal, self.as_traveller = nn.Linear(system, trip), nn.Linear(width, trip, bias=False)
+        self.score_trip = _output(trip, 2)
+        self.foresee = nn.Linear(trip, width, bias=False)
+        self.expect_fleets = nn.Parameter(torch.zeros(system))
+        self.score_nearby = _output(width, 2 + len(features.PLANES))
+        self.score_load, self.score_plan = _Menu(RESOURCES, width), _Menu((ROUNDS + 1) * 4, width)
+        self.score_fleet = _output(width, actions.STANCES + len(actions.FLEET_SPELLS))
+        self.score_system = _output(system, sum(actions.system_heads()))
+
+    @staticmethod
+    def encoder(batch: Any) -> Encoder:
+        return Encoder(batch)
+
+    def forward(self, encoded: Encoded) -> list[HeadGroup]:
+        systems, fleets = self._embed(encoded)
+        trips, goals, inbound = self._choose_goals(encoded, systems, fleets)
+        moves = torch.cat([self._score_nearby(encoded, fleets), goals.T])
+        # The other heads are drawn apart from the move, so they are told where the fleet is likely to go.
+        likely_trip = (goals.detach().softmax(1)[:, :, None] * trips).sum(1)
+        fleets = torch.addmm(fleets, likely_trip, self.foresee.weight.T).relu_()
+        stances, spells = _by_choice(self.score_fleet, fleets).split(
+            [actions.STANCES, len(actions.FLEET_SPELLS)]
+        )
+        heads = [
+            moves,
+            self.score_load(encoded.loads, fleets),
+            stances,
+            self.score_plan(encoded.plans, fleets),
+            spells,
+        ]
+        masks = encoded.fleet_masks.split([len(logits) for logits in heads])
+        groups = [
+            HeadGroup(heads[head] + masks[head], encoded.fleet_places + head) for head in range(len(heads))
+        ]
+        systems = torch.addcmul(systems, inbound[:, :, None], self.expect_fleets).flatten(0, 1)
+        heads = (_by_choice(self.score_system, systems) + encoded.system_masks).split(actions.system_heads())
+        return groups + [HeadGroup(logits, encoded.system_places + head) for head, logits in enumerate(heads)]
+
+    def _embed(self, encoded: Encoded) -> tuple[Tensor, Tensor]:
+        """Each piece is read alone, and then again in the light of the whole."""
+        overview = self.read_overview(encoded.overview).relu_()
+        systems, fleets = self.read_system(encoded.systems).relu(), self.read_fleet(encoded.fleets).relu_()
+        armada = torch.zeros_like(overview).index_add_(0, encoded.owner, fleets) / _FLEET_SCALE
+        whole = self.council(torch.cat([overview, systems.mean(1), armada], 1)).relu_()
+        systems = (self.system(systems) + self.brief_systems(whole)[:, None]).relu_()
+        fleets = torch.cat([fleets, systems.flatten(0, 1).index_select(0, encoded.nearest)], 1)
+        briefing = self.brief_fleets(whole).index_select(0, encoded.owner)
+        return systems, torch.addmm(briefing, fleets, self.fleet.weight.T).relu_()
+
+    def _choose_goals(
+        self, encoded: Encoded, systems: Tensor, fleets: Tensor
+    ) -> tuple[Tensor, Tensor, Tensor]:
+        """Score each fleet's trip to each system, then correct for the other fleets likely to make it."""
+        trips = self.as_goal(systems).index_select(0, encoded.owner)
+        trips += self.read_trip(encoded.trips)
+        trips += self.as_traveller(fleets)[:, None]
+        appeal, company = self.score_trip(trips.relu_()).unbind(2)
+        sent = appeal.detach().softmax(1) * encoded.hp
+        inbound = sent.new_zeros(systems.shape[:2]).index_add_(0, encoded.owner, sent)
+        others = (inbound.index_select(0, encoded.owner) - sent).clamp_(max=3)
+        return trips, torch.addcmul(appeal, company, others), inbound.clamp(max=3)
+
+    def _score_nearby(self, encoded: Encoded, fleets: Tensor) -> Tensor:
+        hold, wander, *tastes = _by_choice(self.score_nearby, fleets)
+        for taste, plane in zip(tastes, encoded.nearby, strict=True):
+            wander = torch.addcmul(wander, taste, plane)
+        return torch.cat([hold[None], wander])
+
+
+class IsisCritic(Critic):
+    def __init__(self, width: int) -> None:
+        super().__init__()
+        sides = [f"{side}.{name}" for side in ("own", "rivals") for name in _names(features.SideFeatures)]
+        system = 3 * width // 4
+        self.read_overview = NamedLinear([*_names(features.RaceFeatures), *sides], width)
+        self.read_system = NamedLinear(_names(features.PlaceFeatures, features.ContestFeatures), system)
+        self.judge = nn.Sequential(
+            nn.Linear(width + system, 2 * width),
+            nn.ReLU(),
+            nn.Linear(2 * width, width),
+            nn.ReLU(),
+            _output(width, 1),
+        )
+
+    @staticmethod
+    def encoder(batch: Any) -> Callable[[Tensor], tuple[Tensor, Tensor]]:
+        layout = batch.state_layout
+
+        def encode(state: Tensor) -> tuple[Tensor, Tensor]:
+            blocks = layout.views(state)
+            overview = torch.cat([blocks["race"], blocks["sides"].flatten(1)], 1)
+            return overview, torch.cat([blocks["places"], blocks["contests"]], 2)
+
+        return encode
+
+    def forward(self, encoded: tuple[Tensor, Tensor]) -> Tensor:
+        overview, systems = self.read_overview(encoded[0]).relu_(), self.read_system(encoded[1]).relu()
+        return self.judge(torch.cat([overview, 3 * systems.mean(1)], 1))[:, 0]
+
+
+POLICY, CRITIC = IsisPolicy, IsisCritic

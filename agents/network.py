@@ -1,0 +1,106 @@
+"""What a game's networks must be, and the one distribution over all of an action's heads."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Callable, Sequence
+from typing import Any, NamedTuple
+
+import torch
+from torch import Tensor, nn
+
+from ..engine.games import game_module
+from ..envs.batch import Batch
+
+MASKED_LOGIT = -1e4  # finite, so that entropy needs no special case
+
+
+class HeadGroup(NamedTuple):
+    """Live heads with the same number of choices. Choices come first: torch is slow along a short last axis."""
+
+    logits: Tensor  # [choices, live heads], MASKED_LOGIT added where masked
+    places: Tensor  # [live heads]: sample * heads + head
+
+
+class Policy(nn.Module, ABC):
+    """Built from a width alone, so that it fits any map. Heads that it leaves out take their default."""
+
+    def __init__(self, width: int) -> None:
+        super().__init__()
+        self.width = width
+
+    @staticmethod
+    @abstractmethod
+    def encoder(batch: Batch) -> Callable[[Tensor, Tensor], Any]:
+        """A function from observations and masks to the input of `forward`. It keeps nothing hidden of `batch`.
+
+        Whatever has no weights belongs here, as it is done once for both acting and learning.
+        """
+
+    @abstractmethod
+    def forward(self, encoded: Any) -> list[HeadGroup]: ...
+
+
+class Critic(nn.Module, ABC):
+    """Sees everything, so it shares no weights with the policy."""
+
+    @staticmethod
+    @abstractmethod
+    def encoder(batch: Batch) -> Callable[[Tensor], Any]:
+        """A function from all-seeing states to the input of `forward`."""
+
+    @abstractmethod
+    def forward(self, encoded: Any) -> Tensor:
+        """The expected reward of each state's seat."""
+
+
+def new_policy(game: str, width: int) -> Policy:
+    return game_module("agents", game, "network").POLICY(width)
+
+
+def new_critic(game: str, width: int) -> Critic:
+    return game_module("agents", game, "network").CRITIC(width)
+
+
+class NamedLinear(nn.Linear):
+    """Reads features. A checkpoint stores their names, so a feature added later starts with zero weights."""
+
+    def __init__(self, features: Sequence[str], width: int) -> None:
+        super().__init__(len(features), width)
+        self.features = list(features)
+
+
+def mask_logits(mask: Tensor) -> Tensor:
+    """What to add to logits: 0 where a mask allows a choice."""
+    return (1 - mask.float()) * MASKED_LOGIT
+
+
+class Choices:
+    """Independent choices for the live heads of many samples. Its results have one entry for each live head."""
+
+    def __init__(self, groups: Sequence[HeadGroup]) -> None:
+        self._log_probs = [group.logits.log_softmax(0) for group in groups]
+        self._sizes = [len(group.places) for group in groups]
+        self.places = torch.cat([group.places for group in groups])
+
+    def sample(self, uniforms: Tensor) -> Tensor:
+        """The choices on which these numbers from 0 to 1 fall. A masked choice has no width to fall on."""
+        chosen = []
+        for log_probs, uniform in zip(self._log_probs, uniforms.split(self._sizes), strict=True):
+            below = _probabilities(log_probs).cumsum(0)
+            chosen.append((below <= uniform * below[-1] * (1 - 1e-6)).sum(0))
+        return torch.cat(chosen)
+
+    def log_prob(self, chosen: Tensor) -> Tensor:
+        parts = zip(self._log_probs, chosen.split(self._sizes), strict=True)
+        return torch.cat([log_probs.gather(0, part[None])[0] for log_probs, part in parts])
+
+    def entropy(self) -> Tensor:
+        return -torch.cat([(_probabilities(log_probs) * log_probs).sum(0) for log_probs in self._log_probs])
+
+    def as_actions(self, chosen: Tensor, samples: int, heads: int) -> Tensor:
+        actions = chosen.new_zeros(samples * heads, dtype=torch.int16)
+        return actions.index_copy_(0, self.places, chosen.to(torch.int16)).view(samples, heads)
+
+
+def _probabilities(log_probs: Tensor) -> Tensor:
+    # `exp` is many times slower where it underflows, as it does for every masked choice.
+    return log_probs.softmax(0)

@@ -1,0 +1,34 @@
+"""Commands import what they need when they run, so that none waits for another's libraries."""
+
+import sys
+
+import typer
+
+from .adjudicate import adjudicate
+from .demo import demo
+from .match import match
+from .play import play
+from .train import train
+
+app = typer.Typer(
+    help="AI opponents and self-play training for Isis Space and the Jae'Hadar System Conflict.",
+    no_args_is_help=True,
+    add_completion=False,
+    pretty_exceptions_enable=False,
+    rich_markup_mode=None,
+)
+for command in (demo, train, match, play, adjudicate):
+    app.command()(command)
+
+
+def main() -> None:
+    from ..engine.inputs import InputError
+
+    try:
+        app()
+    except InputError as error:
+        print(f"Error: {error}", file=sys.stderr)
+        sys.exit(2)
+    except OSError as error:
+        print(f"Error: {error.filename or 'a file'}: {error.strerror or error}", file=sys.stderr)
+        sys.exit(1)

@@ -1,0 +1,93 @@
+"""A training run's settings, from TOML."""
+
+from pathlib import Path
+from typing import Annotated, Any, Literal
+
+from pydantic import Field
+
+from ..agents.checkpoint import MAX_WIDTH
+from ..configs import shipped
+from ..engine.games import load_scenario
+from ..engine.inputs import Json, Keyword, Model, between, blame, format_version, read_file, validate
+
+FORMAT_VERSION = 1
+MAX_MINUTES = 1_000_000
+
+
+def _number(least: float, most: float) -> Any:
+    return Field(strict=True, ge=least, le=most)
+
+
+Share = Annotated[float, _number(0, 1)]
+Weight = Annotated[float, _number(0, 100)]
+
+
+class TrainingConfig(Model):
+    version: Annotated[int, between(1), format_version(FORMAT_VERSION)] = 1
+    scenario: str
+    minutes: Annotated[float, _number(0, MAX_MINUTES), Field(gt=0)] = 10.0
+    seed: Annotated[int, between(0, 2**63 - 1)] = 0
+    threads: Annotated[int, between(1, 1024)] | None = None  # by default every core, up to 8
+    device: Annotated[str, Keyword] = "cpu"  # of the networks
+    width: Annotated[int, between(8, MAX_WIDTH)] = 64
+    start_from: str | None = None  # a run or checkpoint whose policy is trained on, in place of a new one
+
+    games: Annotated[int, between(1, 1 << 16)] = 768  # played at once; one step of them is one minibatch
+    steps: Annotated[int, between(2, 1024)] = 24  # collected before each round of learning
+    epochs: Annotated[int, between(1, 32)] = 1
+    reward: Annotated[Literal["win", "rank"], Keyword] = "win"
+    discount: Share = 0.995  # for each month or round, however many decisions it takes
+    turn_lambda: Share = 0.85  # GAE's lambda, for each month or round
+    decision_lambda: Share = 1.0  # and for each decision
+    learning_rate: Share = 1e-3
+    final_learning_rate: Share = 1e-4  # reached at the end of `minutes`
+    clip: Share = 0.2
+    entropy: Weight = 0.002  # for each live head
+
+    teacher: str | None = "scripted"
+    cloning_share: Share = 0.3  # of `minutes`, spent on copying the teacher alone...
+    cloning_minutes: Annotated[float, _number(0, MAX_MINUTES)] = 2.0  # ...but no longer than this
+    cloning_learning_rate: Share = 5e-3
+    imitation: Weight = 0.05  # the pull towards the teacher afterwards, which fades to 0...
+    imitation_share: Share = 0.5  # ...over this share of the remaining time
+
+    opponents: Annotated[list[str], Field(max_length=64)] = Field(default_factory=lambda: ["scripted"])
+    self_play: Share = 0.3  # the chance that another seat is the learner too
+    snapshot_play: Share = 0.15  # that it is one of the learner's past selves
+    snapshots: Annotated[int, between(0, 64)] = 3  # how many are kept
+    snapshot_samples: Annotated[int, between(1)] = 2_000_000  # between one and the next
+
+
+def load_config(source: str | Path, **changes: Any) -> TrainingConfig:
+    """Settings for a scenario, or from a config file. What a file leaves out comes from the shipped ones.
+
+    A game's `configs/training/GAME/default.toml` applies first, then the file named for the scenario.
+    """
+    path, written = Path(source), {"scenario": str(source)}
+    if path.suffix.lower() == ".toml" and not any(key.lower() == "game" for key in read_file(path)):
+        content = read_file(path)
+        with blame(path):
+            written = validate(TrainingConfig, content).model_dump(exclude_unset=True)
+        written = _relative_to(path.parent, written)
+    scenario, files = load_scenario(written["scenario"]), shipped("training")
+    settings: Json = {}
+    for name in (f"{scenario.game}/default", scenario.name):
+        settings |= read_file(files[name]) if name in files else {}
+    given = {key: value for key, value in changes.items() if value is not None}
+    return validate(TrainingConfig, settings | _relative_to(Path(), written) | given)
+
+
+def _relative_to(folder: Path, written: Json) -> Json:
+    """Files are named from the config's folder, and made absolute so that a run resumes from anywhere."""
+
+    def locate(name: Any) -> Any:
+        if isinstance(name, list):
+            return [locate(item) for item in name]
+        is_path = isinstance(name, str) and name not in shipped("scenarios") and (folder / name).exists()
+        return str((folder / name).resolve()) if is_path else name
+
+    return written | {
+        key: locate(written[key])
+        for key in ("scenario", "start_from", "teacher", "opponents")
+        if key in written
+    }

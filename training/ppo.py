@@ -1,0 +1,86 @@
+"""Learning from a rollout: PPO, the critic's error, and imitation of a teacher."""
+
+from typing import NamedTuple
+
+import numpy as np
+import torch
+from torch import Tensor, nn
+
+from ..agents.network import MASKED_LOGIT, Choices, Critic, Policy
+from .config import TrainingConfig
+from .rollout import Minibatch
+
+_MOST_GRADIENT = 1.0
+
+
+class Lesson(NamedTuple):
+    """What the schedule asks for at one time in a run."""
+
+    cloning: bool
+    learning_rate: float
+    imitation: float
+    teacher_plays: float
+
+
+def lesson_at(config: TrainingConfig, minutes: float, cloning_minutes: float) -> Lesson:
+    if minutes < cloning_minutes:
+        left = 1 - minutes / cloning_minutes
+        # The learner takes over as it improves, so that it is also taught how to mend its own mistakes.
+        return Lesson(True, config.cloning_learning_rate * min(0.1 + 2 * left, 1), 1.0, max(2 * left - 1, 0))
+    done = min((minutes - cloning_minutes) / max(config.minutes - cloning_minutes, 1e-9), 1)
+    rate = config.learning_rate + done * (config.final_learning_rate - config.learning_rate)
+    return Lesson(False, rate, config.imitation * max(1 - done / max(config.imitation_share, 1e-9), 0), 0.0)
+
+
+class Learner(nn.Module):
+    def __init__(self, policy: Policy, critic: Critic, config: TrainingConfig) -> None:
+        super().__init__()
+        self.policy, self.critic, self._config = policy, critic, config
+        self.to(config.device)
+        self.optimiser = torch.optim.Adam(self.parameters(), betas=(0.9, 0.99), eps=1e-6, fused=True)
+
+    def learn(
+        self, minibatches: list[Minibatch], lesson: Lesson, random: np.random.Generator
+    ) -> dict[str, float]:
+        """Returns the means of the losses and of what shows whether learning is healthy."""
+        if not minibatches:
+            return {}
+        self.optimiser.param_groups[0]["lr"] = lesson.learning_rate
+        advantages = torch.cat([minibatch.advantages[minibatch.known] for minibatch in minibatches])
+        centre, spread = advantages.mean(), advantages.std(correction=0).clamp(min=0.05)
+        figures = []
+        for _ in range(self._config.epochs):
+            for index in random.permutation(len(minibatches)):
+                loss, seen = self._loss(minibatches[index], lesson, centre, spread)
+                self.optimiser.zero_grad()
+                loss.backward()
+                for network in (self.policy, self.critic):
+                    nn.utils.clip_grad_norm_(network.parameters(), _MOST_GRADIENT, foreach=True)
+                self.optimiser.step()
+                figures.append(seen)
+        return {name: torch.stack([seen[name] for seen in figures]).mean().item() for name in figures[0]}
+
+    def _loss(
+        self, minibatch: Minibatch, lesson: Lesson, centre: Tensor, spread: Tensor
+    ) -> tuple[Tensor, dict[str, Tensor]]:
+        """Terms of live heads are summed within a sample, as they are in the log-probability of its action."""
+        config, samples = self._config, len(minibatch.known)
+        choices = Choices(self.policy(minibatch.observed))
+        loss = ((self.critic(minibatch.state) - minibatch.returns).square() * minibatch.known).mean()
+        figures = {"value_loss": loss}
+        if minibatch.taught is not None:
+            taught = choices.log_prob(minibatch.taught)
+            # A choice that the mask forbids cannot be learnt.
+            figures["imitation_loss"] = -(taught * (taught > MASKED_LOGIT / 2)).sum() / samples
+            loss = loss + lesson.imitation * figures["imitation_loss"]
+        if not lesson.cloning:
+            advantages = ((minibatch.advantages - centre) / spread * minibatch.known)[minibatch.sample_of]
+            # Each head is clipped apart: the ratio of a whole action of dozens of heads would seldom be in range.
+            ratios = (choices.log_prob(minibatch.chosen) - minibatch.log_probs).exp()
+            gain = torch.minimum(
+                ratios * advantages, ratios.clamp(1 - config.clip, 1 + config.clip) * advantages
+            )
+            figures["entropy"] = choices.entropy().sum() / samples
+            figures["clipped"] = ((ratios - 1).abs() > config.clip).float().mean()
+            loss = loss - gain.sum() / samples - config.entropy * figures["entropy"]
+        return loss, {name: figure.detach() for name, figure in figures.items()}

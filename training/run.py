@@ -1,0 +1,202 @@
+"""A training run: collect, learn, save, until the time is up."""
+
+import os
+import signal
+import threading
+import time
+from collections.abc import Callable, Generator
+from contextlib import contextmanager
+from dataclasses import dataclass, replace
+from pathlib import Path
+
+import numpy as np
+import torch
+from filelock import FileLock, Timeout
+from torch.utils.tensorboard import SummaryWriter
+
+from ..agents.checkpoint import POLICY_FILE, load_policy
+from ..agents.naming import make_agent
+from ..agents.network import Policy, new_critic, new_policy
+from ..engine.games import load_scenario
+from ..engine.inputs import InputError
+from ..envs.batch import make_batch
+from .config import TrainingConfig
+from .pool import Pool
+from .ppo import Learner, lesson_at
+from .rollout import Collector
+from .storage import RUN_FILE, SavedRun, Tally, save_run
+
+_MOST_THREADS = 8
+
+
+@dataclass(frozen=True)
+class Progress:
+    tally: Tally
+    minutes: float  # the whole run's
+    cloning: bool
+    samples_per_second: float
+    win_rates: dict[str, float]  # recent, against each opponent in training
+    figures: dict[str, float]
+
+
+def train(
+    config: TrainingConfig,
+    folder: str | Path,
+    resume: bool = False,
+    more_minutes: float | None = None,
+    on_progress: Callable[[Progress], None] = lambda progress: None,
+) -> Tally:
+    """Train into a folder, which is then an AGENT. Ctrl-C saves before it raises KeyboardInterrupt.
+
+    With `resume`, a run already there goes on with its own settings: for `more_minutes`, or to its planned end.
+    """
+    folder = Path(folder)
+    with _claimed(folder), _threads_restored():
+        run = _Run(config, folder, resume, more_minutes)
+        with _interrupt_deferred() as interrupted, SummaryWriter(str(folder / "tensorboard")) as board:
+            while run.tally.seconds < 60 * run.config.minutes and not interrupted.is_set():
+                progress = run.iterate()
+                _log(board, progress)
+                on_progress(progress)
+        return run.tally
+
+
+class _Run:
+    def __init__(
+        self, config: TrainingConfig, folder: Path, resume: bool, more_minutes: float | None
+    ) -> None:
+        saved = _saved_run(config, folder, resume)
+        if saved:
+            minutes = saved.tally.seconds / 60 + more_minutes if more_minutes else saved.config.minutes
+            machine = {"threads": config.threads, "device": config.device}
+            config, self.tally = saved.config.model_copy(update={"minutes": minutes} | machine), saved.tally
+        else:
+            cloning = min(config.cloning_share * config.minutes, config.cloning_minutes)
+            self.tally = Tally(cloning if config.teacher else 0.0)
+        self.config, self._folder = config, folder
+        scenario = load_scenario(config.scenario)
+        self._game = scenario.game
+        _check_device(config.device)
+        torch.set_num_threads(config.threads or min(_cores(), _MOST_THREADS))
+        with torch.random.fork_rng(devices=[]):
+            torch.manual_seed(config.seed)
+            policy = self._first_policy(fresh=saved is None)
+            self._learner = Learner(policy, new_critic(self._game, policy.width), config)
+        self._pool = Pool(config, self._game)
+        if saved:
+            saved.restore(self._learner, self._pool)
+        self._teacher = make_agent(config.teacher) if config.teacher else None
+        # A resumed run plays new games, and none is on a seed that a person would choose for a match.
+        self._random = np.random.default_rng([config.seed, self.tally.iterations])
+        seed = int(self._random.integers(2**62, 2**63))
+        batch = make_batch(scenario, config.games, seed, torch.get_num_threads(), reward=config.reward)
+        self._collector = Collector(batch, policy, self._learner.critic, self._pool, config, self._random)
+        self._collector.collect(1, self._teacher, 1.0)  # compiles, off the clock
+        self._save()
+
+    def iterate(self) -> Progress:
+        config, tally, start = self.config, self.tally, time.perf_counter()
+        lesson = lesson_at(config, tally.seconds / 60, tally.cloning_minutes)
+        self._collector.games_played = 0
+        teacher = self._teacher if lesson.imitation > 0 else None
+        minibatches = self._collector.collect(config.steps, teacher, lesson.teacher_plays)
+        figures = self._learner.learn(minibatches, lesson, self._random)
+        samples = sum(int(minibatch.known.sum()) for minibatch in minibatches)
+        tally.samples += samples
+        tally.games += self._collector.games_played
+        tally.iterations += 1
+        due = tally.samples >= (self._pool.snapshots_taken + 1) * config.snapshot_samples
+        if due and config.snapshots and not lesson.cloning:
+            self._pool.add_snapshot(self._learner.policy)
+        seconds = time.perf_counter() - start
+        tally.seconds += seconds
+        self._save()
+        tally.seconds += time.perf_counter() - start - seconds
+        return Progress(
+            replace(tally), config.minutes, lesson.cloning, samples / seconds, self._pool.win_rates(), figures
+        )
+
+    def _first_policy(self, fresh: bool) -> Policy:
+        if not (fresh and self.config.start_from):
+            return new_policy(self._game, self.config.width)
+        policy, description = load_policy(Path(self.config.start_from))
+        if description.game != self._game:
+            raise InputError(f"start_from: {self.config.start_from} was trained on {description.game}")
+        self.config.width = policy.width
+        return policy.train()
+
+    def _save(self) -> None:
+        save_run(self._folder, self._game, self.config, self.tally, self._learner, self._pool)
+
+
+def _saved_run(config: TrainingConfig, folder: Path, resume: bool) -> SavedRun | None:
+    if not any((folder / name).exists() for name in (RUN_FILE, POLICY_FILE)):
+        return None
+    if not resume:
+        raise InputError(
+            f"{folder} already holds a run; add --resume to continue it, or choose another folder"
+        )
+    saved = SavedRun(folder)
+    if saved.config.scenario != config.scenario:
+        raise InputError(f"{folder} holds a run on {saved.config.scenario}, not on {config.scenario}")
+    return saved
+
+
+def _cores() -> int:
+    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+
+
+def _check_device(device: str) -> None:
+    try:
+        torch.zeros(1, device=device)
+    except (RuntimeError, AssertionError):
+        raise InputError(f"device: torch cannot use {device!r} on this machine") from None
+
+
+def _log(board: SummaryWriter, progress: Progress) -> None:
+    scalars = {f"learning/{name}": figure for name, figure in progress.figures.items()}
+    scalars |= {f"win_rate/{name}": rate for name, rate in progress.win_rates.items()}
+    for name, value in (scalars | {"speed/samples_per_second": progress.samples_per_second}).items():
+        board.add_scalar(name, value, progress.tally.samples)
+    board.flush()
+
+
+@contextmanager
+def _claimed(folder: Path) -> Generator[None]:
+    """Two trainers in one folder would overwrite each other. The lock dies with its process."""
+    folder.mkdir(parents=True, exist_ok=True)
+    try:
+        with FileLock(folder / ".lock", timeout=0):
+            yield
+    except Timeout:
+        raise InputError(f"{folder} is in use by another training run") from None
+
+
+@contextmanager
+def _threads_restored() -> Generator[None]:
+    threads = torch.get_num_threads()
+    try:
+        yield
+    finally:
+        torch.set_num_threads(threads)
+
+
+@contextmanager
+def _interrupt_deferred() -> Generator[threading.Event]:
+    """Let Ctrl-C wait until the iteration is saved. A second one does not wait."""
+    interrupted = threading.Event()
+    if threading.current_thread() is not threading.main_thread():
+        yield interrupted
+        return
+
+    def note(number: int, frame: object) -> None:
+        interrupted.set()
+        signal.signal(signal.SIGINT, signal.default_int_handler)
+
+    usual = signal.signal(signal.SIGINT, note)
+    try:
+        yield interrupted
+    finally:
+        signal.signal(signal.SIGINT, usual)
+    if interrupted.is_set():
+        raise KeyboardInterrupt

@@ -1,0 +1,99 @@
+"""A run's folder. One file holds all that resuming needs, so no death can leave it half saved."""
+
+from dataclasses import asdict, dataclass
+from pathlib import Path
+
+import numpy as np
+import torch
+from torch import Tensor
+
+from ..agents.checkpoint import (
+    POLICY_FILE,
+    align_features,
+    describe,
+    load_weights,
+    read_checkpoint,
+    save_policy,
+    write_checkpoint,
+)
+from ..engine.inputs import InputError, blame, validate
+from .config import TrainingConfig
+from .pool import Pool
+from .ppo import Learner
+
+RUN_FILE = "run.safetensors"
+_MOMENTS = ("exp_avg", "exp_avg_sq", "step")
+
+
+@dataclass
+class Tally:
+    """How far a run has come. With the config, it decides every schedule and seed."""
+
+    cloning_minutes: float
+    seconds: float = 0.0
+    samples: int = 0
+    games: int = 0
+    iterations: int = 0
+
+
+def save_run(
+    folder: Path, game: str, config: TrainingConfig, tally: Tally, learner: Learner, pool: Pool
+) -> None:
+    tensors = _prefixed("weights", learner.state_dict())
+    states = {name: learner.optimiser.state.get(weight) for name, weight in learner.named_parameters()}
+    for moment in _MOMENTS:
+        tensors |= _prefixed(moment, {name: state[moment] for name, state in states.items() if state})
+    for index, snapshot in enumerate(pool.snapshots):
+        tensors |= _prefixed(f"snapshot{index}/policy", snapshot.state_dict(), ".")
+    training = {"config": config.model_dump(), "tally": asdict(tally)}
+    opponents = {
+        "wins": pool.wins.tolist(),
+        "games": pool.games.tolist(),
+        "snapshots_taken": pool.snapshots_taken,
+    }
+    description = describe(game, learner.policy.width, learner, training | {"pool": opponents})
+    write_checkpoint(folder / RUN_FILE, description.model_copy(update={"kind": "run"}), tensors)
+    save_policy(folder / POLICY_FILE, game, learner.policy, training)
+
+
+class SavedRun:
+    def __init__(self, folder: Path) -> None:
+        self._path = folder / RUN_FILE
+        self._description, self._tensors = read_checkpoint(self._path)
+        with blame(self._path):
+            if self._description.kind != "run":
+                raise InputError("holds a policy, not a trainer's state")
+            self.config = validate(TrainingConfig, self._description.training.get("config"))
+            self.tally = Tally(**self._description.training["tally"])
+
+    def restore(self, learner: Learner, pool: Pool) -> None:
+        saved = self._description.training["pool"]
+        with blame(self._path):
+            for index in range(min(saved["snapshots_taken"], self.config.snapshots)):
+                weights = self._part(f"snapshot{index}", learner)
+                load_weights(
+                    learner.policy, {name.removeprefix("policy."): weights[name] for name in weights}
+                )
+                pool.add_snapshot(learner.policy)
+            load_weights(learner, self._part("weights", learner))
+        pool.wins, pool.games, pool.snapshots_taken = (
+            np.array(saved["wins"]),
+            np.array(saved["games"]),
+            saved["snapshots_taken"],
+        )
+        moments = {moment: self._part(moment, learner) for moment in _MOMENTS}
+        for name, weight in learner.named_parameters():
+            if name in moments["step"]:
+                learner.optimiser.state[weight] = {
+                    moment: moments[moment][name].to(weight.device) for moment in _MOMENTS
+                }
+
+    def _part(self, prefix: str, learner: torch.nn.Module) -> dict[str, Tensor]:
+        named = ((*name.split("/", 1), tensor) for name, tensor in self._tensors.items())
+        return align_features(
+            learner, self._description, {name: tensor for part, name, tensor in named if part == prefix}
+        )
+
+
+def _prefixed(prefix: str, tensors: dict[str, Tensor], separator: str = "/") -> dict[str, Tensor]:
+    return {f"{prefix}{separator}{name}": tensor for name, tensor in tensors.items()}
