@@ -1,0 +1,1 @@
+"""Games as text, pictures and an offline viewer, drawn from the adjudication format's JSON alone."""

@@ -1,0 +1,167 @@
+"""The Isis map as shapes, for the picture and the viewer alike."""
+
+import math
+from collections.abc import Iterator
+from string import ascii_uppercase
+
+from ...engine.inputs import Json
+from ...engine.isis.board import column_and_row, sector_name
+from ...engine.isis.constants import Terrain
+from ..shapes import Circle, Glow, Line, Polygon, Shape, Text, badge, shifted, starfield
+from ..style import (
+    ALARM,
+    BACKGROUND,
+    INK,
+    MUTED,
+    NEUTRAL,
+    SEAT_COLOURS,
+    Point,
+    faded,
+    marker,
+    polar,
+    regular_polygon,
+    shorten,
+)
+from .chart import Chart, describe_fleet, describe_system
+
+CELL = 72  # from a sector's centre to that of the one below it
+MAGIC = "#b895ff"
+SCAN = "#6fe3d2"
+_MARGIN = 32
+_HEX_RADIUS = CELL / math.sqrt(3)
+_OPEN = "#5b74c4"
+_HAZARD = "#c2456b"
+_STARLIGHT = "#fff3d1"
+
+
+def size(chart: Chart) -> Point:
+    right, bottom = centre(chart, sector_name(chart.width - 1, chart.height - 1))
+    lowest = chart.is_hex and chart.width % 2  # the last column is not one of those that sit lower
+    return right + _HEX_RADIUS + _MARGIN / 2, bottom + CELL / 2 * (1 + lowest) + _MARGIN / 2
+
+
+def centre(chart: Chart, sector: str) -> Point:
+    column, row = column_and_row(sector)
+    if chart.is_hex:
+        return _MARGIN + _HEX_RADIUS * (1 + 1.5 * column), _MARGIN + CELL * (0.5 + row + column % 2 / 2)
+    return _MARGIN + CELL * (0.5 + column), _MARGIN + CELL * (0.5 + row)
+
+
+def outline(chart: Chart, sector: str, inset: float = 1.5) -> tuple[Point, ...]:
+    corners, turn = (6, 0) if chart.is_hex else (4, 45)
+    return regular_polygon(
+        centre(chart, sector), (CELL / 2 - inset) / math.cos(math.pi / corners), corners, turn
+    )
+
+
+def backdrop(chart: Chart) -> Iterator[Shape]:
+    """What never changes in a game."""
+    yield from starfield(size(chart))
+    for column, letter in enumerate(ascii_uppercase[: chart.width]):
+        yield Text((centre(chart, f"{letter}1")[0], _MARGIN / 2), letter, 14, MUTED)
+        if column == 0:
+            for row in range(1, chart.height + 1):
+                yield Text((_MARGIN / 2, centre(chart, f"A{row}")[1]), str(row), 14, MUTED)
+    for sector, terrain in chart.terrain.items():
+        if terrain == Terrain.OPEN:
+            yield Polygon(outline(chart, sector), faded(_OPEN, 0.13), faded(_OPEN, 0.16), tip=sector)
+        elif terrain == Terrain.HAZARD:
+            yield from _hazard(chart, sector)
+    if chart.position["well"]:
+        yield from _well(chart, chart.position["well"])
+
+
+def ground(chart: Chart) -> Iterator[Shape]:
+    """What lies under the month's arrows: territory, and how far a seat can see."""
+    for sector, system in chart.systems.items():
+        if system["owner"]:
+            colour = SEAT_COLOURS[chart.seats[system["owner"]]]
+            yield Glow(centre(chart, sector), 1.5 * CELL, faded(colour, 0.4))
+            yield Polygon(outline(chart, sector), faded(colour, 0.12), faded(colour, 0.8), 1.5)
+    swept = chart.swept()
+    for sector in chart.terrain if chart.report else ():
+        if sector in swept:
+            yield Polygon(outline(chart, sector), faded(SCAN, 0.1))
+        elif chart.hidden and sector not in chart.local_scans and chart.terrain[sector] != Terrain.EDGE:
+            yield Polygon(outline(chart, sector, 0), faded(BACKGROUND, 0.55))
+    for sector in chart.pulses:
+        yield from pulse(chart, sector)
+
+
+def pulse(chart: Chart, sector: str) -> Iterator[Shape]:
+    for radius, opacity in ((25, 0.75), (32, 0.4), (39, 0.18)):
+        yield Circle(centre(chart, sector), radius, stroke=faded(SCAN, opacity), width=1.2)
+
+
+def pieces(chart: Chart) -> Iterator[Shape]:
+    for sector, system in chart.systems.items():
+        yield from _system(chart, sector, system)
+    for sector, forces in chart.forces().items():
+        yield from _forces(chart, sector, forces)
+    for sector, hp in chart.echoes().items():
+        # A local scan is made later in the month, and says more.
+        if sector not in chart.local_scans:
+            at = shifted(centre(chart, sector), 0, 19 * (sector in chart.systems))
+            yield Circle(
+                at, 15, faded(BACKGROUND, 0.85), ALARM, 2, f"{sector}: {hp} hostile HP on a deep scan"
+            )
+            yield Text(at, f"{hp}?", 12, INK, bold=True)
+
+
+def _hazard(chart: Chart, sector: str) -> Iterator[Shape]:
+    middle = centre(chart, sector)
+    yield Polygon(outline(chart, sector), faded(_HAZARD, 0.17), faded(_HAZARD, 0.25), tip=f"{sector}: hazard")
+    yield Glow(middle, 0.8 * CELL, faded(_HAZARD, 0.25))
+    for down in (-11, 0, 11):
+        wave = tuple(
+            shifted(middle, across, down + 2.4 * math.sin(across / 3.8)) for across in range(-18, 19, 2)
+        )
+        yield Line(wave, faded(_HAZARD, 0.5), 1.3)
+
+
+def _well(chart: Chart, well: str) -> Iterator[Shape]:
+    middle = centre(chart, well)
+    for sector in sorted(chart.by_well()):
+        yield Polygon(
+            outline(chart, sector), faded(MAGIC, 0.06), tip=f"{sector}: the Daemon Well cancels spells"
+        )
+    yield Glow(middle, 1.8 * CELL, faded(MAGIC, 0.5))
+    for arm in range(0, 360, 72):
+        yield Line(
+            tuple(polar(middle, 5 + 2.2 * step, arm + 13 * step) for step in range(20)),
+            faded(MAGIC, 0.3),
+            1.5,
+        )
+
+
+def _system(chart: Chart, sector: str, system: Json) -> Iterator[Shape]:
+    middle, tip = centre(chart, sector), f"{sector} {describe_system(system)}"
+    star = shifted(middle, 0, -5)
+    radius = 4 + min(sum(system["income"]), 32) / 10
+    yield Glow(star, 4.5 * radius, faded(_STARLIGHT, 0.75))
+    if system["owner"]:
+        seat = chart.seats[system["owner"]]
+        yield Polygon(marker(seat, star, 12), stroke=SEAT_COLOURS[seat], width=2.2, tip=tip)
+    else:
+        yield Circle(star, 12, stroke=NEUTRAL, tip=tip)
+    yield Circle(star, radius, _STARLIGHT, tip=tip)
+    yield Text(shifted(middle, 0, -27), shorten(system["name"], 14), 12, halo=True)
+
+
+def _forces(chart: Chart, sector: str, forces: dict[str, list[Json]]) -> Iterator[Shape]:
+    """A badge for each empire, with its HP in all and, in its corner, the number of fleets."""
+    under_star = sector in chart.systems
+    columns = len(forces) if len(forces) <= 2 + under_star else 3 + under_star
+    rows = math.ceil(len(forces) / columns)
+    spacing = min(66 / columns, 34 if under_star else 42)
+    for index, (empire, fleets) in enumerate(forces.items()):
+        row, column = divmod(index, columns)
+        right, down = (column - (columns - 1) / 2) * spacing, (row - (rows - 1) / 2) * spacing
+        at, radius = shifted(centre(chart, sector), right, down + 17 * under_star), 0.39 * spacing
+        tip = "\n".join([sector, *(describe_fleet(empire, fleet) for fleet in fleets)])
+        seat = chart.seats[empire]
+        yield from badge(seat, at, radius, str(sum(fleet["hp"] for fleet in fleets)), tip)
+        if len(fleets) > 1:
+            corner = shifted(at, radius, -0.8 * radius)
+            yield Circle(corner, 0.3 * radius + 2.5, BACKGROUND, SEAT_COLOURS[seat], 1, tip)
+            yield Text(corner, str(len(fleets)), 0.4 * radius + 4)

@@ -1,0 +1,73 @@
+"""Paints shapes into a picture."""
+
+import unicodedata
+from collections.abc import Iterable
+from functools import lru_cache
+
+import numpy as np
+from PIL import Image, ImageColor, ImageDraw
+
+from .shapes import Circle, Glow, Line, Polygon, Shape, Text
+from .style import BACKGROUND, Point, font
+
+_LONGEST_SIDE = 1600
+_SUPERSAMPLING = 2  # Pillow does not smooth the edges of shapes
+_ANCHORS = {"start": "lm", "middle": "mm", "end": "rm"}
+
+
+def paint(size: Point, shapes: Iterable[Shape]) -> Image.Image:
+    """One unit is one pixel, unless that makes the picture too large. Sides are even, as video needs."""
+    shrink = min(_LONGEST_SIDE / max(size), 1)
+    width, height = (2 * round(side * shrink / 2) * _SUPERSAMPLING for side in size)
+    painter = _Painter(Image.new("RGB", (width, height), BACKGROUND), shrink * _SUPERSAMPLING)
+    for shape in shapes:
+        painter.add(shape)
+    return painter.image.reduce(_SUPERSAMPLING)
+
+
+class _Painter:
+    def __init__(self, image: Image.Image, scale: float) -> None:
+        self.image, self._scale, self._pen = image, scale, ImageDraw.Draw(image, "RGBA")
+
+    def add(self, shape: Shape) -> None:
+        match shape:
+            case Polygon(points, fill, stroke, width):
+                if fill:
+                    self._pen.polygon(self._scaled(*points), fill)
+                if stroke:
+                    self.add(Line((*points, points[0]), stroke, width))
+            case Line(points, stroke, width):
+                self._pen.line(self._scaled(*points), stroke, self._pixels(width), "curve")
+            case Circle((x, y), radius, fill, stroke, width):
+                radius += width / 2 if stroke else 0
+                box = self._scaled((x - radius, y - radius), (x + radius, y + radius))
+                self._pen.ellipse(box, fill, stroke, self._pixels(width) if stroke else 0)
+            case Glow((x, y), radius, fill):
+                *colour, opacity = ImageColor.getcolor(fill, "RGBA")  # pyright: ignore[reportGeneralTypeIssues]
+                corner = round((x - radius) * self._scale), round((y - radius) * self._scale)
+                self.image.paste(tuple(colour), corner, _falloff(self._pixels(2 * radius), opacity))
+            case Text():
+                self._write(shape)
+
+    def _write(self, text: Text) -> None:
+        [at], size = self._scaled(text.at), self._pixels(text.size)
+        # The font has no accented letters, and a bare letter reads better than an empty box.
+        letters = unicodedata.normalize("NFKD", text.text)
+        words = "".join(letter for letter in letters if not unicodedata.combining(letter))
+        style = {"font": font(size), "anchor": _ANCHORS[text.anchor]}
+        if text.halo:
+            self._pen.text(at, words, BACKGROUND, stroke_width=size // 6, **style)
+        self._pen.text(at, words, text.fill, stroke_width=max(size // 32, 1) * text.bold, **style)
+
+    def _scaled(self, *points: Point) -> list[Point]:
+        return [(x * self._scale, y * self._scale) for x, y in points]
+
+    def _pixels(self, length: float) -> int:
+        return max(round(length * self._scale), 1)
+
+
+@lru_cache(maxsize=64)
+def _falloff(diameter: int, opacity: int) -> Image.Image:
+    axis = np.linspace(-1, 1, diameter, dtype=np.float32)
+    nearness = np.clip(1 - np.hypot(axis[:, None], axis), 0, 1)
+    return Image.fromarray((opacity * nearness**2).astype(np.uint8))
