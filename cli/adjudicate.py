@@ -11,6 +11,6 @@ def adjudicate(case: Annotated[Path, typer.Argument(help="A JSON file with a pos
     """Play one month or turn, and print the result as JSON."""
     from ..engine import games, inputs
 
-    content = inputs.read_json(case)
+    content = inputs.read_file(case)
     with inputs.blame(case):
         print(json.dumps(games.adjudicate(content)))

@@ -141,7 +141,7 @@ def refuse_repeats(kind: str, names: list[Any], key: Any = lambda name: name) ->
 
 
 def read_file(path: Path) -> Json:
-    """Parse a `.json` file, or any other as TOML."""
+    """Parse JSON or TOML. No TOML file starts with a brace."""
     with blame(path):
         try:
             with path.open("rb") as file:
@@ -149,7 +149,7 @@ def read_file(path: Path) -> Json:
             if len(data) > MAX_FILE_BYTES:
                 raise InputError(f"is larger than the limit of {MAX_FILE_BYTES:,} bytes")
             text = data.decode("utf-8-sig")
-            is_json = path.suffix.lower() == ".json"
+            is_json = path.suffix.lower() == ".json" or text.lstrip().startswith("{")
             content = json.loads(text, object_pairs_hook=_unrepeated) if is_json else tomllib.loads(text)
         except OSError as error:
             raise InputError(f"cannot be read: {error.strerror}") from None
