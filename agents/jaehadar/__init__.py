@@ -1,0 +1,1 @@
+"""The Jae'Hadar script and network."""

@@ -1,0 +1,1 @@
+"""The Jae'Hadar System Conflict as observations and actions."""
