@@ -34,9 +34,16 @@ class Table(Protocol[Row]):
 
 @cache
 def dtype_of(record: type) -> np.dtype[Any]:
-    """The dtype of a record class. An array field is written `Annotated[Array, np.int8, (5, 4)]`."""
+    """The dtype of a record class. An array field is written `Annotated[Array, np.int8, (5, 4)]`.
+
+    A float among the notes is not part of the dtype; observations give a feature's scale that way.
+    """
     hints = get_type_hints(record, include_extras=True)
-    return np.dtype([(name, *hint.__metadata__) for name, hint in hints.items()], align=True)
+    fields = (
+        (name, *(note for note in hint.__metadata__ if not isinstance(note, float)))
+        for name, hint in hints.items()
+    )
+    return np.dtype(list(fields), align=True)
 
 
 def zeros(record: type, *shape: int) -> Array:
@@ -44,5 +51,9 @@ def zeros(record: type, *shape: int) -> Array:
 
 
 def copy_rows(target: Array, rows: Array, source: Array) -> None:
-    """`target[rows] = source` for records, as bytes: NumPy would copy them field by field."""
-    target.reshape(len(target), -1).view(np.uint8)[rows] = source.reshape(len(source), -1).view(np.uint8)
+    """`target[rows] = source`, as bytes: NumPy would copy records field by field.
+
+    The last axis of `source` may be shorter, when the rest of it is not in use.
+    """
+    target, source = (array[:, None] if array.ndim == 1 else array for array in (target, source))
+    target.view(np.uint8)[rows, ..., : source.shape[-1] * source.itemsize] = source.view(np.uint8)

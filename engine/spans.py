@@ -12,6 +12,7 @@ at the door; the rules index, slice and loop as they would on NumPy arrays, exce
 # pyright: reportAttributeAccessIssue=false, reportIncompatibleMethodOverride=false, reportOptionalMemberAccess=false
 
 import operator
+from functools import reduce
 from typing import Any
 
 import numpy as np
@@ -302,6 +303,39 @@ def _as_records(typing: Any, span: Any, dtype: Any) -> Any:
 
 # (floats, dtype): a flat run of floats as records whose fields are all floats.
 as_records: Any = _as_records
+
+
+# Whole spans at once, which is many times quicker than a loop when they are short.
+
+
+def _bytes(builder: Any, kind: Span, span: Any) -> tuple[Any, Any]:
+    data, shape = _parts(builder, span)
+    return data, reduce(builder.mul, shape, cgutils.intp_t(kind.dtype.itemsize))
+
+
+@intrinsic
+def _fill_bytes(typing: Any, span: Any, byte: Any) -> Any:
+    def generate(context: Any, builder: Any, signature: Any, args: Any) -> None:
+        cgutils.memset(builder, *_bytes(builder, span, args[0]), args[1])
+
+    return types.none(span, types.uint8), generate
+
+
+@intrinsic
+def _copy_into(typing: Any, target: Any, source: Any) -> Any:
+    def generate(context: Any, builder: Any, signature: Any, args: Any) -> None:
+        (to, room), (data, size) = _bytes(builder, target, args[0]), _bytes(builder, source, args[1])
+        if context.enable_boundscheck:
+            cgutils.do_boundscheck(context, builder, size, builder.add(room, cgutils.intp_t(1)))
+        cgutils.raw_memcpy(builder, to, data, size, 1)
+
+    return (types.none(target, source), generate) if target.dtype == source.dtype else None
+
+
+# (span, byte): set every byte; with 0 it clears numbers and records alike.
+fill_bytes: Any = _fill_bytes
+# (target, source): copy a span to the start of another of its dtype, which it must not overlap.
+copy_into: Any = _copy_into
 
 
 # The door.

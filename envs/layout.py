@@ -1,12 +1,12 @@
 """Names the parts of a flat observation."""
 
 import math
-from typing import Annotated, Any, NamedTuple
+from typing import Annotated, Any, NamedTuple, get_type_hints
 
 import numpy as np
 
 from ..engine.kernel import small_kernel
-from ..engine.records import dtype_of
+from ..engine.records import Array, dtype_of
 
 Feature = Annotated[float, np.float32]
 FEATURE_BOUND = 4.0
@@ -16,6 +16,25 @@ FEATURE_BOUND = 4.0
 def scaled(value: float, usual: float) -> float:
     """A feature that is about 1 at its usual size, and never leaves the observation space."""
     return min(max(value * (1 / usual), -FEATURE_BOUND), FEATURE_BOUND)
+
+
+@small_kernel
+def rescale(features: Array, scales: Array) -> None:
+    """`scaled` for a whole observation written in the rules' own units: far quicker than one by one."""
+    bound = np.float32(FEATURE_BOUND)
+    for place in range(len(features)):
+        features[place] = min(max(features[place] * scales[place], -bound), bound)
+
+
+def _usual_sizes(record: type) -> tuple[float, ...]:
+    """A field written `Annotated[Feature, 25.0]` is divided by 25."""
+    notes = {
+        name: hint.__metadata__[-1] for name, hint in get_type_hints(record, include_extras=True).items()
+    }
+    counts = {name: math.prod(dtype_of(record)[name].shape) for name in notes}
+    return tuple(
+        note if isinstance(note, float) else 1.0 for name, note in notes.items() for _ in range(counts[name])
+    )
 
 
 def feature_names(record: type) -> tuple[str, ...]:
@@ -33,11 +52,12 @@ class Block(NamedTuple):
 
     shape: tuple[int, ...]
     features: tuple[str, ...] = ()
+    usual: tuple[float, ...] | float = 1.0  # what `rescale` divides each feature by
 
     @classmethod
     def of(cls, record: type, *rows: int) -> "Block":
         names = feature_names(record)
-        return cls((*rows, len(names)), names)
+        return cls((*rows, len(names)), names, _usual_sizes(record))
 
 
 class Layout:
@@ -48,6 +68,8 @@ class Layout:
         ends = np.cumsum([math.prod(block.shape) for block in blocks.values()]).tolist()
         self.bounds: tuple[int, ...] = (0, *ends)
         self.size = self.bounds[-1]
+        usual = [np.broadcast_to(block.usual, block.shape).ravel() for block in blocks.values()]
+        self.scales = (1 / np.concatenate(usual)).astype(np.float32)
 
     def views(self, flat: Any) -> dict[str, Any]:
         """Each block of an array or tensor, in its own shape, without copying. Leading axes stay."""

@@ -5,7 +5,7 @@ from typing import NamedTuple
 import torch
 from torch import Tensor
 
-from ...engine.isis.board import CENTRE, WINDOW
+from ...engine.isis.board import PLACES, window_offset
 from ...engine.isis.constants import MAX_CARGO, UNITS_PER_ROUND
 from ...envs.isis.actions import FLEET_HEADS, SYSTEM_HEADS, system_heads
 from ...envs.isis.batch import IsisBatch
@@ -39,12 +39,11 @@ class Encoder:
         self._layout, self._heads = batch.layout, len(batch.heads)
         self._max_fleets, self._systems = batch.layout.blocks["routes"].shape
         self._fleet_choices = int(batch.head_starts[FLEET_HEADS])
-        self._height, self._width = batch.layout.blocks[PLANES[0]].shape
+        self._height, self._width = batch.layout.blocks["terrain"].shape
         self._loads = torch.tensor(batch.menus.loads * (3 / MAX_CARGO) - 1, dtype=torch.float32)
         plans = torch.tensor(batch.menus.plans / UNITS_PER_ROUND, dtype=torch.float32)
         self._plans = torch.cat([plans.flatten(1), plans.sum(1) / 2], 1)
-        places = torch.tensor([place for place in range(WINDOW * WINDOW) if place != CENTRE])
-        self._steps = (places // WINDOW - WINDOW // 2) * self._width + places % WINDOW - WINDOW // 2
+        self._steps = torch.tensor([window_offset(place, self._width) for place in range(1, PLACES)])
 
     def __call__(self, observation: Tensor, mask: Tensor) -> Encoded:
         blocks, device, samples = self._layout.views(observation), observation.device, len(observation)

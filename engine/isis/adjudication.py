@@ -8,7 +8,7 @@ from ..inputs import Json, Model, Name, blame, refuse_repeats, validate
 from .constants import MAX_EMPIRES
 from .loading import FIRST_GAME, load_position
 from .month import play_month
-from .orders import Dispatch, Orders
+from .orders import Dispatch, Orders, room_for
 from .position import Position, check_position
 from .reading import Reader
 
@@ -31,7 +31,7 @@ def adjudicate(content: Json) -> Json:
         for name, orders in case.orders.items():
             with blame(name):
                 dispatches.append(Dispatch(position, position.empire_names.index(name), orders))
-    games = load_position(position, orders=sum(len(dispatch.listed) for dispatch in dispatches))
+    games = load_position(position, orders=room_for(dispatches))
     for dispatch in dispatches:
         dispatch.write(games, 0)
     play_month(FIRST_GAME, games)

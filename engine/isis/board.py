@@ -1,23 +1,20 @@
 """Sectors: their names, what is adjacent to them, and what is in their reach."""
 
-from enum import IntEnum
 from typing import Annotated
 
 import numpy as np
 
 from ..kernel import entry, kernel, small_kernel
 from ..records import Array, Bool, Int8, Table
+from ..spans import copy_into, fill_bytes
 from .constants import NOWHERE, Terrain
 
 SYMBOLS = ".~#"  # by Terrain
-WINDOW = 5  # all that is in reach of a sector lies in the 5x5 window around it, on either grid
-CENTRE = WINDOW * WINDOW // 2
-
-
-class Approach(IntEnum):
-    OUT_OF_REACH = 0
-    ADJACENT = 1
-    TWO_AWAY = 2
+# All that is in reach of a sector lies in the 5x5 window around it, on either grid. Its places are numbered
+# in reading order, but from the centre, and on round from the first corner.
+WINDOW = 5
+PLACES = WINDOW * WINDOW
+_CENTRE = PLACES // 2
 
 
 class Sector:
@@ -28,12 +25,12 @@ class Sector:
     by_well: Bool
     adjacent_count: Int8
     reach_count: Int8
-    reach: Annotated[Array, np.int16, (WINDOW * WINDOW - 1,)]  # the adjacent sectors come first
-    sweep_count: Int8
-    sweep: Annotated[
-        Array, np.int16, (WINDOW * WINDOW - 1,)
-    ]  # the open sectors in reach: what a deep scan covers
-    approach: Annotated[Array, np.int8, (WINDOW * WINDOW,)]  # by place in the window
+    can_scan: Bool  # whether any open sector is in reach
+    adjacent: Annotated[Array, np.int8, (PLACES,)]  # 1 or 0 for each place of the window
+    in_reach: Annotated[Array, np.int8, (PLACES,)]
+    reach: Annotated[Array, np.int16, (PLACES - 1,)]  # the sectors themselves, the adjacent ones first
+    # The open ones among them, which a deep scan covers. Repeats fill it, as a fixed length loops faster.
+    sweep: Annotated[Array, np.int16, (PLACES - 1,)]
 
 
 def sector_name(column: int, row: int) -> str:
@@ -51,18 +48,22 @@ def sector_index(name: str, width: int, height: int) -> int:
 
 @small_kernel
 def window_place(origin: Sector, target: Sector) -> int:
-    return CENTRE + (target.row - origin.row) * WINDOW + target.column - origin.column
+    """0 for the origin itself, and for a sector outside its window."""
+    place = (target.row - origin.row) * WINDOW + target.column - origin.column
+    return (place + PLACES * (place < 0)) * (sectors_apart(origin, target) <= 2)
+
+
+@small_kernel
+def window_offset(place: int, width: int) -> int:
+    """What to add to a sector's index to get that of a place in its window."""
+    row, column = divmod((place + _CENTRE) % PLACES, WINDOW)
+    return (row - WINDOW // 2) * width + column - WINDOW // 2
 
 
 @small_kernel
 def sectors_apart(first: Sector, second: Sector) -> int:
     """The fewest steps between two sectors of a square grid, and never more than on a hex grid."""
     return max(abs(first.column - second.column), abs(first.row - second.row))
-
-
-@kernel
-def approach(origin: Sector, target: Sector) -> int:
-    return origin.approach[window_place(origin, target)] if sectors_apart(origin, target) <= 2 else 0
 
 
 @kernel
@@ -76,6 +77,7 @@ def survey(sectors: Table[Sector], width: int, is_hex: bool, well: int) -> None:
         _find_adjacent(sectors, sector, width, is_hex)
     for sector in sectors:
         _find_two_away(sectors, sector)
+        _find_sweep(sectors, sector)
     if well != NOWHERE:
         for step in range(sectors[well].adjacent_count):
             sectors[sectors[well].reach[step]].by_well = True
@@ -83,16 +85,16 @@ def survey(sectors: Table[Sector], width: int, is_hex: bool, well: int) -> None:
 
 @kernel
 def _find_adjacent(sectors: Table[Sector], sector: Sector, width: int, is_hex: bool) -> None:
-    sector.reach_count = sector.sweep_count = 0
-    for place in range(WINDOW * WINDOW):
-        sector.approach[place] = Approach.OUT_OF_REACH
+    sector.reach_count = 0
+    fill_bytes(sector.in_reach, 0)
     # On a hex grid, columns B, D, F... sit half a sector lower.
     missing_row = sector.row + (-1 if sector.column % 2 else 1)
     for row in range(max(sector.row - 1, 0), min(sector.row + 2, len(sectors) // width)):
         for column in range(max(sector.column - 1, 0), min(sector.column + 2, width)):
             if not (is_hex and column != sector.column and row == missing_row):
-                _add_to_reach(sectors, sector, row * width + column, Approach.ADJACENT)
+                _add_to_reach(sectors, sector, row * width + column)
     sector.adjacent_count = sector.reach_count
+    copy_into(sector.adjacent, sector.in_reach)
 
 
 @kernel
@@ -101,18 +103,27 @@ def _find_two_away(sectors: Table[Sector], sector: Sector) -> None:
         between = sectors[sector.reach[step]]
         if between.terrain == Terrain.OPEN:
             for onward in range(between.adjacent_count):
-                _add_to_reach(sectors, sector, between.reach[onward], Approach.TWO_AWAY)
+                _add_to_reach(sectors, sector, between.reach[onward])
 
 
 @small_kernel
-def _add_to_reach(sectors: Table[Sector], sector: Sector, target: int, how: Approach) -> None:
+def _add_to_reach(sectors: Table[Sector], sector: Sector, target: int) -> None:
     place = window_place(sector, sectors[target])
-    if place != CENTRE and sectors[target].terrain != Terrain.EDGE and not sector.approach[place]:
-        sector.approach[place] = how
+    if place and sectors[target].terrain != Terrain.EDGE and not sector.in_reach[place]:
+        sector.in_reach[place] = 1
         sector.reach[sector.reach_count] = target
         sector.reach_count += 1
-        sector.sweep[sector.sweep_count] = target
-        sector.sweep_count += sectors[target].terrain == Terrain.OPEN
+
+
+@small_kernel
+def _find_sweep(sectors: Table[Sector], sector: Sector) -> None:
+    found = 0
+    for target in sector.reach[: sector.reach_count]:
+        sector.sweep[found] = target
+        found += sectors[target].terrain == Terrain.OPEN
+    sector.can_scan = found > 0
+    for spare in range(found, PLACES - 1):
+        sector.sweep[spare] = sector.sweep[0]
 
 
 @entry

@@ -1,20 +1,26 @@
 """Step 8: systems and unpowered fleets change hands."""
 
+import numpy as np
+
 from ..kernel import kernel, small_kernel
-from .constants import NOBODY
+from .constants import MAX_EMPIRES, NOBODY
 from .pieces import commission, live_fleets, muster
 from .state import Game
+
+# From a set of seats, as bits, to its only member.
+_SOLE_SEAT = np.full(1 << MAX_EMPIRES, NOBODY, np.int8)
+_SOLE_SEAT[1 << np.arange(MAX_EMPIRES)] = np.arange(MAX_EMPIRES)
 
 
 @kernel
 def capture(game: Game) -> None:
     """Where exactly one empire has fleets standing, it takes the system and the unpowered fleets."""
     for fleet in live_fleets(game):
-        if fleet.powered and (game.state.losers_stand or not fleet.beaten):
-            game.effects[fleet.sector].stood_by |= 1 << fleet.seat
+        stands = fleet.powered & (game.state.losers_stand | (not fleet.beaten))
+        game.effects[fleet.sector].stood_by |= stands << fleet.seat
     for system in game.systems:
         captor = _sole_empire_standing(game, system.sector)
-        if captor != NOBODY and captor != system.owner:
+        if (captor != NOBODY) & (captor != system.owner):
             system.owner, system.taken = captor, True
     taken = False
     for fleet in live_fleets(game):
@@ -30,7 +36,4 @@ def capture(game: Game) -> None:
 
 @small_kernel
 def _sole_empire_standing(game: Game, sector: int) -> int:
-    for seat in range(len(game.empires)):
-        if game.effects[sector].stood_by == 1 << seat:
-            return seat
-    return NOBODY
+    return _SOLE_SEAT[game.effects[sector].stood_by]

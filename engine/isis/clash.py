@@ -7,6 +7,8 @@ from .constants import BELLEVIDIUM, ENERGEL, LEAST_DAMAGE, RAHTIUM, WILDS
 from .state import Fleet
 
 Units = tuple[int, int, int]  # Energel, Rahtium, Bellevidium
+_DIGIT = 16  # more than any damage or loss of one round
+_DIRE = _DIGIT**3
 
 
 class Force(NamedTuple):
@@ -22,7 +24,12 @@ def total(units: Units) -> int:
     return units[0] + units[1] + units[2]
 
 
-@kernel
+@small_kernel
+def less(units: Units, taken: Units) -> Units:
+    return units[0] - taken[0], units[1] - taken[1], units[2] - taken[2]
+
+
+@small_kernel
 def muster_force(fleet: Fleet, round_: int, wilds_left: int, store: Units) -> Force:
     """The plan's row, cut to the store, to the Mettle left, and then to the fleet's HP."""
     energel = min(fleet.plan[round_, ENERGEL], store[ENERGEL])
@@ -41,33 +48,37 @@ def muster_force(fleet: Fleet, round_: int, wilds_left: int, store: Units) -> Fo
     return Force((energel, rahtium, bellevidium), wilds, store)
 
 
-@kernel
+@small_kernel
 def field_units(force: Force, enemy: Force) -> Units:
-    """Turn wilds into the units whose worst case is least; of equals, fewest Energel, then Rahtium."""
-    if force.wilds == 0:
-        return force.fixed
-    best, least = force.fixed, (1000, 0, 0)
+    return _choose_wilds(force, enemy) if force.wilds else force.fixed
+
+
+@kernel
+def _choose_wilds(force: Force, enemy: Force) -> Units:
+    """The units whose worst case is least; of equals, those with fewest wilds as Energel, then as Rahtium."""
+    best, least = force.fixed, _DIRE
     for energel in range(force.wilds + 1):
         for rahtium in range(force.wilds - energel + 1):
             units = _with_wilds(force, energel, rahtium)
             if _is_in_store(units, force.store):
-                worst = _worst_case(units, force.store, enemy)
+                worst = _worst_case(units, force.store, enemy, least)
                 if worst < least:
                     best, least = units, worst
     return best
 
 
 @small_kernel
-def _worst_case(units: Units, store: Units, enemy: Force) -> tuple[int, int, int]:
-    worst = (-1, 0, 0)
+def _worst_case(units: Units, store: Units, enemy: Force, bad_enough: int) -> int:
+    """A case is (damage taken, units lost, minus damage dealt) as one number. Stops at `bad_enough`."""
+    worst = -_DIRE
     for energel in range(enemy.wilds + 1):
         for rahtium in range(enemy.wilds - energel + 1):
             against = _with_wilds(enemy, energel, rahtium)
-            if _is_in_store(against, enemy.store):
-                taken, dealt, losses, _ = clash(units, store, against, enemy.store)
-                case = (taken, total(losses), -dealt)
-                if case > worst:
-                    worst = case
+            taken, dealt, losses, _ = clash(units, store, against, enemy.store)
+            case = (taken * _DIGIT + total(losses)) * _DIGIT - dealt
+            worst = max(worst, case if _is_in_store(against, enemy.store) else worst)
+        if worst >= bad_enough:
+            break
     return worst
 
 
@@ -82,7 +93,7 @@ def _with_wilds(force: Force, energel: int, rahtium: int) -> Units:
 
 @small_kernel
 def _is_in_store(units: Units, store: Units) -> bool:
-    return units[0] <= store[0] and units[1] <= store[1] and units[2] <= store[2]
+    return (units[0] <= store[0]) & (units[1] <= store[1]) & (units[2] <= store[2])
 
 
 @small_kernel
@@ -91,8 +102,8 @@ def clash(a: Units, store_a: Units, b: Units, store_b: Units) -> tuple[int, int,
     countered_a, countered_b = _countered(a, b), _countered(b, a)
     hits_by_a, hits_by_b = total(a) - total(countered_a), total(b) - total(countered_b)
     shortfall = max(LEAST_DAMAGE - hits_by_a - hits_by_b, 0)
-    damage_a = hits_by_b + shortfall // 2 + (shortfall % 2 if hits_by_a < hits_by_b else 0)
-    damage_b = hits_by_a + shortfall // 2 + (shortfall % 2 if hits_by_b < hits_by_a else 0)
+    damage_a = hits_by_b + shortfall // 2 + shortfall % 2 * (hits_by_a < hits_by_b)
+    damage_b = hits_by_a + shortfall // 2 + shortfall % 2 * (hits_by_b < hits_by_a)
     return damage_a, damage_b, _losses(a, countered_a, store_a), _losses(b, countered_b, store_b)
 
 
@@ -110,7 +121,7 @@ def _countered(units: Units, by: Units) -> Units:
 def _losses(units: Units, countered: Units, store: Units) -> Units:
     """Of each resource fielded, 1 unit and those countered."""
     return (
-        min(1 + countered[0], store[0]) if units[0] else 0,
-        min(1 + countered[1], store[1]) if units[1] else 0,
-        min(1 + countered[2], store[2]) if units[2] else 0,
+        min(1 + countered[0], store[0]) * (units[0] > 0),
+        min(1 + countered[1], store[1]) * (units[1] > 0),
+        min(1 + countered[2], store[2]) * (units[2] > 0),
     )

@@ -1,77 +1,92 @@
 """Step 7: who fights whom, who supplies them, and who wins. `clash.py` has the sums of a round."""
 
 from ..kernel import kernel, small_kernel
-from .clash import Force, Units, clash, field_units, muster_force
-from .constants import MAX_METTLE, NOBODY, NOWHERE, RESOURCES, ROUNDS, WILDS_PER_COMBAT
+from ..records import Array
+from .clash import Units, clash, field_units, less, muster_force, total
+from .constants import BELLEVIDIUM, ENERGEL, MAX_EMPIRES, MAX_METTLE, RAHTIUM, ROUNDS, WILDS_PER_COMBAT
 from .pieces import effective_mettle, fleets_of, live_fleets, muster, precedence, take_damage
 from .state import Battle, Fleet, Game
 
 
 @kernel
 def fight_combats(game: Game) -> None:
-    """Step 7. All pairs are made first, as the fleets left unpaired supply every combat in their sector."""
-    contested = False
+    """Step 7: in each sector with powered fleets of two empires or more, hostile pairs fight."""
     for fleet in live_fleets(game):
-        if fleet.powered:
-            game.effects[fleet.sector].powered_by |= 1 << fleet.seat
-            contested |= game.effects[fleet.sector].powered_by != 1 << fleet.seat
-    if not contested:
-        return
-    for sector in range(len(game.effects)):
-        empires_present = game.effects[sector].powered_by
-        if empires_present & (empires_present - 1):
-            for pair in range(_pair_fleets(game, sector)):
-                _fight(game, _paired(game, sector, 2 * pair + 1), _paired(game, sector, 2 * pair + 2))
-    muster(game)
+        game.effects[fleet.sector].powered_by |= fleet.powered << fleet.seat
+    destroyed = False
+    for fleet in live_fleets(game):
+        effects = game.effects[fleet.sector]
+        if effects.powered_by & (effects.powered_by - 1):
+            effects.powered_by = 0  # so that the sector is fought over once
+            melee = _line_up(game, fleet.sector)
+            for pair in range(_pair_fleets(game, melee)):
+                destroyed |= _fight(game, game.fleets[melee[2 * pair]], game.fleets[melee[2 * pair + 1]])
+    if destroyed:
+        muster(game)
 
 
 @small_kernel
-def _pair_fleets(game: Game, sector: int) -> int:
-    """The first unpaired fleet fights the first one hostile to it. Returns the number of pairs."""
-    pairs = 0
-    while True:
-        first = _first_unpaired(game, sector, NOBODY)
-        second = NOWHERE if first == NOWHERE else _first_unpaired(game, sector, game.fleets[first].seat)
-        if second == NOWHERE:
-            return pairs
-        game.fleets[first].pairing, game.fleets[second].pairing = 2 * pairs + 1, 2 * pairs + 2
-        pairs += 1
-
-
-@kernel
-def _first_unpaired(game: Game, sector: int, hostile_to: int) -> int:
-    """The slot of the first by HP, effective Mettle, precedence and number; or NOWHERE."""
-    first, best = NOWHERE, (0, 0, 0)
+def _line_up(game: Game, sector: int) -> Array:
+    """The slots of a sector's powered fleets, by HP, effective Mettle, precedence and number."""
+    melee, count = game.melee, 0
     for slot in range(game.state.fleet_count):
-        fleet = game.fleets[slot]
-        if fleet.sector == sector and fleet.powered and not fleet.pairing and fleet.seat != hostile_to:
-            # An empire's fleets are in order of number, so the earlier of two equals stays first.
-            standing = (int(fleet.hp), effective_mettle(fleet), -precedence(game, fleet.seat))
-            if standing > best:
-                first, best = slot, standing
-    return first
+        melee[count] = slot
+        count += (game.fleets[slot].sector == sector) & game.fleets[slot].powered
+    # An empire's fleets are in order of number already, and equals keep their order.
+    for late in range(1, count):
+        standing, place = _standing(game, game.fleets[melee[late]]), late
+        while place > 0 and _standing(game, game.fleets[melee[place - 1]]) < standing:
+            place -= 1
+        _move_up(melee, late, place)
+    return melee[:count]
 
 
 @small_kernel
-def _paired(game: Game, sector: int, pairing: int) -> Fleet:
-    slot = 0
-    while game.fleets[slot].sector != sector or game.fleets[slot].pairing != pairing:
-        slot += 1
-    return game.fleets[slot]
+def _standing(game: Game, fleet: Fleet) -> int:
+    return (fleet.hp * (MAX_METTLE + 1) + effective_mettle(fleet)) * MAX_EMPIRES - precedence(
+        game, fleet.seat
+    )
+
+
+@small_kernel
+def _move_up(melee: Array, late: int, place: int) -> None:
+    for position in range(late, place, -1):
+        melee[position], melee[position - 1] = melee[position - 1], melee[position]
+
+
+@small_kernel
+def _pair_fleets(game: Game, melee: Array) -> int:
+    """The first unpaired fleet fights the first one hostile to it, which moves up beside it.
+
+    All pairs are made before any combat, as the fleets left over supply them all. Returns their number.
+    """
+    for first in range(0, len(melee), 2):
+        fleet, second = game.fleets[melee[first]], first + 1
+        while second < len(melee) and game.fleets[melee[second]].seat == fleet.seat:
+            second += 1
+        if second == len(melee):
+            return first // 2
+        fleet.fights = game.fleets[melee[second]].fights = True
+        _move_up(melee, second, first + 1)
+    return len(melee) // 2
 
 
 @kernel
-def _fight(game: Game, a: Fleet, b: Fleet) -> None:
+def _fight(game: Game, a: Fleet, b: Fleet) -> bool:
+    """Returns whether a fleet was destroyed."""
     log_a, log_b = _open_log(game, a, b), _open_log(game, b, a)
     wilds_a, wilds_b = min(effective_mettle(a), WILDS_PER_COMBAT), min(effective_mettle(b), WILDS_PER_COMBAT)
+    store_a, store_b = opening_a, opening_b = _store(game, a), _store(game, b)
     lead = 0  # the HP that `a` has taken from `b`, less those that it has lost
     for round_ in range(ROUNDS):
-        force_a, force_b = _force(game, a, round_, wilds_a), _force(game, b, round_, wilds_b)
+        force_a, force_b = (
+            muster_force(a, round_, wilds_a, store_a),
+            muster_force(b, round_, wilds_b, store_b),
+        )
         wilds_a, wilds_b = wilds_a - force_a.wilds, wilds_b - force_b.wilds
         units_a, units_b = field_units(force_a, force_b), field_units(force_b, force_a)
-        damage_a, damage_b, losses_a, losses_b = clash(units_a, force_a.store, units_b, force_b.store)
-        _lose_units(game, a, losses_a)
-        _lose_units(game, b, losses_b)
+        damage_a, damage_b, losses_a, losses_b = clash(units_a, store_a, units_b, store_b)
+        store_a, store_b = less(store_a, losses_a), less(store_b, losses_b)
         lost_a, lost_b = take_damage(a, damage_a), take_damage(b, damage_b)
         lead += lost_b - lost_a
         _log_round(log_a, units_a, units_b, lost_b, lost_a)
@@ -79,43 +94,48 @@ def _fight(game: Game, a: Fleet, b: Fleet) -> None:
         if a.hp == 0 or b.hp == 0:
             lead = a.hp - b.hp
             break
+    # Nothing else draws on the stores during a combat, so its losses can be paid in one go.
+    _lose_units(game, a, less(opening_a, store_a))
+    _lose_units(game, b, less(opening_b, store_b))
     _take_result(a, log_a, lead)
     _take_result(b, log_b, -lead)
+    return a.hp == 0 or b.hp == 0
 
 
 @small_kernel
 def _supplies(supplier: Fleet, fleet: Fleet) -> bool:
-    idle = supplier.powered and not supplier.pairing
-    return supplier.sector == fleet.sector and idle and not supplier.withhold_supply
+    willing = supplier.powered & (not supplier.fights) & (not supplier.withhold_supply)
+    return willing & (supplier.sector == fleet.sector)
 
 
 @kernel
-def _force(game: Game, fleet: Fleet, round_: int, wilds_left: int) -> Force:
-    energel, rahtium, bellevidium = 0, 0, 0
+def _store(game: Game, fleet: Fleet) -> Units:
+    energel, rahtium, bellevidium = fleet.cargo[ENERGEL], fleet.cargo[RAHTIUM], fleet.cargo[BELLEVIDIUM]
     for other in fleets_of(game, fleet.seat):
-        if other.number == fleet.number or _supplies(other, fleet):
-            energel += other.cargo[0]
-            rahtium += other.cargo[1]
-            bellevidium += other.cargo[2]
-    return muster_force(fleet, round_, wilds_left, (energel, rahtium, bellevidium))
+        if _supplies(other, fleet):
+            energel += other.cargo[ENERGEL]
+            rahtium += other.cargo[RAHTIUM]
+            bellevidium += other.cargo[BELLEVIDIUM]
+    return energel, rahtium, bellevidium
 
 
 @kernel
 def _lose_units(game: Game, fleet: Fleet, losses: Units) -> None:
     """From the fleet's own cargo first, then from its suppliers by number."""
-    for resource in range(RESOURCES):
-        owed = _pay(fleet, resource, losses[resource])
-        if owed:
-            for supplier in fleets_of(game, fleet.seat):
-                if _supplies(supplier, fleet):
-                    owed = _pay(supplier, resource, owed)
+    owed = _pay(fleet, losses)
+    if total(owed):
+        for supplier in fleets_of(game, fleet.seat):
+            if _supplies(supplier, fleet):
+                owed = _pay(supplier, owed)
 
 
 @small_kernel
-def _pay(fleet: Fleet, resource: int, owed: int) -> int:
-    paid = min(owed, fleet.cargo[resource])
-    fleet.cargo[resource] -= paid
-    return owed - paid
+def _pay(fleet: Fleet, owed: Units) -> Units:
+    """Returns what is still owed."""
+    cargo = fleet.cargo
+    paid = min(owed[0], cargo[0]), min(owed[1], cargo[1]), min(owed[2], cargo[2])
+    cargo[0], cargo[1], cargo[2] = less((cargo[0], cargo[1], cargo[2]), paid)
+    return less(owed, paid)
 
 
 @kernel
@@ -136,8 +156,8 @@ def _open_log(game: Game, fleet: Fleet, enemy: Fleet) -> Battle:
 
 @kernel
 def _log_round(log: Battle, fielded: Units, faced: Units, dealt: int, taken: int) -> None:
-    for resource in range(RESOURCES):
-        log.fielded[log.rounds, resource] = fielded[resource]
-        log.faced[log.rounds, resource] = faced[resource]
+    own, hostile = log.fielded[log.rounds], log.faced[log.rounds]
+    own[0], own[1], own[2] = fielded
+    hostile[0], hostile[1], hostile[2] = faced
     log.dealt[log.rounds], log.taken[log.rounds] = dealt, taken
     log.rounds += 1

@@ -125,7 +125,7 @@ def is_own(view: View, system: Intel) -> bool:
 
 @small_kernel
 def is_hostile(view: View, system: Intel) -> bool:
-    return system.owner != view.memory.seat and system.owner != NOBODY
+    return (system.owner != view.memory.seat) & (system.owner != NOBODY)
 
 
 @small_kernel

@@ -1,5 +1,7 @@
 """From a checked position to records."""
 
+from collections.abc import Sequence
+
 import numpy as np
 
 from ..records import Array, zeros
@@ -11,8 +13,8 @@ from .state import Battle, Effects, Empire, Finding, Fleet, Games, Order, State,
 FIRST_GAME = np.arange(1)
 
 
-def allocate(position: Position, games: int, boards: int, orders: int) -> Games:
-    """Empty arrays for games of this position's size, with room for so many listed orders each."""
+def allocate(position: Position, games: int, boards: int, orders: Sequence[int]) -> Games:
+    """Empty arrays for games of this position's size, with room for so many orders in each list."""
     seats, sectors = len(position.empires), position.width * len(position.board)
     fleets = seats * position.max_fleets
     return Games(
@@ -21,14 +23,20 @@ def allocate(position: Position, games: int, boards: int, orders: int) -> Games:
         systems=zeros(System, games, len(position.systems)),
         fleets=zeros(Fleet, games, fleets + 1),  # sorting needs a spare
         sectors=zeros(Sector, boards, sectors),
-        orders=zeros(Order, games, orders),
+        orders=order_lists(games, orders),
         effects=zeros(Effects, games, sectors),
-        findings=zeros(Finding, games, seats, 4 * sectors + fleets),
+        melee=np.zeros((games, fleets + 1), np.int16),
+        findings=zeros(Finding, games, seats, 4 * sectors + fleets + 1),
         battles=zeros(Battle, games, seats, position.max_fleets),
     )
 
 
-def load_position(position: Position, orders: int = 0) -> Games:
+def order_lists(games: int, lengths: Sequence[int]) -> tuple[Array, Array, Array]:
+    spells, transfers, repairs = (zeros(Order, games, length) for length in lengths)
+    return spells, transfers, repairs
+
+
+def load_position(position: Position, orders: Sequence[int] = (0, 0, 0)) -> Games:
     """A batch of one game."""
     games = allocate(position, games=1, boards=1, orders=orders)
     for setting in ("month", "month_limit", "victory_systems", "max_fleets", "losers_stand"):

@@ -1,6 +1,7 @@
 """A month, step by step."""
 
 from ..kernel import entry, kernel
+from ..spans import fill_bytes
 from .capture import capture
 from .combat import fight_combats
 from .ending import end_month
@@ -35,23 +36,20 @@ def play_month(index: int, games: Games) -> None:
 
 @kernel
 def _forget_last_month(game: Game) -> None:
-    for effects in game.effects:
-        effects.hp = effects.pulses = effects.dispell = 0
-        effects.clouded = False
-        effects.powered_by = effects.stood_by = 0
-        effects.scanned_by = effects.swept_by = effects.watched_by = 0
+    fill_bytes(game.effects, 0)
     for empire in game.empires:
         empire.finding_count = empire.battle_count = 0
     for system in game.systems:
         system.taken = False
     for fleet in live_fleets(game):
-        fleet.shields = fleet.hp_change = fleet.mettle_change = fleet.pairing = 0
-        fleet.beaten = fleet.newcomer = False
+        fleet.shields = fleet.hp_change = fleet.mettle_change = 0
+        fleet.fights = fleet.beaten = fleet.newcomer = False
 
 
 @kernel
 def _clear_orders(game: Game) -> None:
-    game.state.order_count = 0
+    game.state.spells_cast = 0
+    fill_bytes(game.state.order_counts, 0)
     for system in game.systems:
         system.scan, system.build = False, 0
     for fleet in live_fleets(game):

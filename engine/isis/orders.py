@@ -1,5 +1,6 @@
 """An empire's orders in the adjudication format, and how they are written into a game's records."""
 
+from collections.abc import Callable, Collection
 from typing import Annotated, Any, Literal, Self
 
 from pydantic import BeforeValidator, Field, PlainValidator, model_validator
@@ -20,7 +21,7 @@ from ..records import Array, zeros
 from .constants import FLEET_SPELLS, MAX_CARGO, MAX_FLEETS, MAX_HP, NOWHERE, Spell
 from .pieces import system_piece
 from .position import Plan, Position, SectorName
-from .state import Games, Order, OrderKind
+from .state import Games, Order
 
 RESOURCE_NAMES = ("energel", "rahtium", "bellevidium")
 SPELL_NAMES = tuple(spell.name.lower() for spell in Spell)
@@ -124,29 +125,30 @@ class Dispatch:
             self._systems = {
                 position.system_names.index(name): given for name, given in orders.systems.items()
             }
-        rows = []
-        for key, entries, to_row in (
-            ("spells", orders.spells, self._spell_row),
-            ("transfers", orders.transfers, self._transfer_row),
-        ):
-            for index, entry in enumerate(entries):
-                with blame(f"{key}: {entry_place(index)}"):
-                    rows.append(to_row(entry))  # pyright: ignore[reportArgumentType]
-        for system, given in self._systems.items():
-            rows += [self._repair_row(system, repair) for repair in given.repair]
-        self.listed: Array = zeros(Order, len(rows))
-        self.listed["seat"] = seat
-        for listed, row in zip(self.listed, rows, strict=True):
-            for field, value in row.items():
-                listed[field] = value
+        repairs = ((system, repair) for system, given in self._systems.items() for repair in given.repair)
+        self.lists = (
+            self._records("spells", orders.spells, self._spell_row),
+            self._records("transfers", orders.transfers, self._transfer_row),
+            self._records("repair", list(repairs), lambda repair: self._repair_row(*repair)),
+        )
+
+    def _records(self, key: str, entries: list[Any], to_row: Callable[[Any], dict[str, int]]) -> Array:
+        records = zeros(Order, len(entries))
+        records["seat"] = self._seat
+        for index, entry in enumerate(entries):
+            with blame(f"{key}: {entry_place(index)}"):
+                for field, value in to_row(entry).items():
+                    records[index][field] = value
+        return records
 
     def write(self, games: Games, index: int) -> None:
-        """Give the orders in one game, whose list has room for `self.listed`."""
-        empire, state = games.empires[index, self._seat], games.state[index]
+        """Give the orders in one game, whose lists have room for them."""
+        empire, counts = games.empires[index, self._seat], games.state["order_counts"][index]
         if empire["out"]:
             return
-        games.orders[index, state["order_count"] :][: len(self.listed)] = self.listed
-        state["order_count"] += len(self.listed)
+        for kind, listed in enumerate(self.lists):
+            games.orders[kind][index, counts[kind] :][: len(listed)] = listed
+            counts[kind] += len(listed)
         for fleet in games.fleets[index, empire["first_fleet"] :][: empire["fleet_count"]]:
             if given := self._fleets.get(int(fleet["number"])):
                 self._order_fleet(fleet, given)
@@ -170,7 +172,7 @@ class Dispatch:
 
     def _spell_row(self, order: SpellOrder) -> dict[str, int]:
         return {
-            "kind": OrderKind.SPELL,
+            "amount": 1,
             "spell": order.spell,
             "system": self._position.system_names.index(order.system),
             "sector": self._position.index_of(order.sector) if order.sector else NOWHERE,
@@ -181,7 +183,6 @@ class Dispatch:
 
     def _transfer_row(self, order: TransferOrder) -> dict[str, int]:
         return {
-            "kind": OrderKind.TRANSFER,
             "giver": self._piece(order.giver),
             "receiver": self._piece(order.to),
             "resource": RESOURCE_NAMES.index(order.resource),
@@ -190,4 +191,9 @@ class Dispatch:
 
     def _repair_row(self, system: int, order: RepairOrder) -> dict[str, int]:
         amount = min(order.hp, MAX_HP)
-        return {"kind": OrderKind.REPAIR, "system": system, "receiver": order.fleet, "amount": amount}
+        return {"system": system, "receiver": order.fleet, "amount": amount}
+
+
+def room_for(dispatches: Collection[Dispatch]) -> list[int]:
+    """The length of each list that holds them all."""
+    return [sum(len(dispatch.lists[kind]) for dispatch in dispatches) for kind in range(3)]

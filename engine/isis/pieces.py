@@ -18,8 +18,8 @@ def fleets_of(game: Game, seat: int) -> Table[Fleet]:
 
 
 @small_kernel
-def listed_orders(game: Game) -> Table[Order]:
-    return game.orders[: game.state.order_count]
+def listed_orders(game: Game, kind: int) -> Table[Order]:
+    return game.orders[kind][: game.state.order_counts[kind]]
 
 
 @small_kernel
@@ -32,10 +32,10 @@ def system_piece(piece: int) -> int:
 def find_fleet(game: Game, seat: int, number: int) -> int:
     """Where in `game.fleets` an empire's fleet is, or NOWHERE."""
     empire = game.empires[seat]
+    found = NOWHERE
     for slot in range(empire.first_fleet, empire.first_fleet + empire.fleet_count):
-        if game.fleets[slot].number == number:
-            return slot
-    return NOWHERE
+        found = slot if game.fleets[slot].number == number else found
+    return found
 
 
 @kernel
@@ -108,8 +108,9 @@ def muster(game: Game) -> None:
 
 
 @small_kernel
-def report(game: Game, seat: int, kind: FindingKind, sector: int, hp: int, owner: int) -> None:
+def report(game: Game, seat: int, kind: FindingKind, sector: int, hp: int, owner: int, found: bool) -> None:
+    """Add a line to a seat's report if `found`. Writing it either way is quicker than a branch."""
     empire = game.empires[seat]
     finding: Finding = game.findings[seat, empire.finding_count]
     finding.kind, finding.sector, finding.hp, finding.owner = kind, sector, hp, owner
-    empire.finding_count += 1
+    empire.finding_count += found

@@ -3,18 +3,17 @@
 from ..kernel import kernel, small_kernel
 from .constants import ENERGEL, FLEET_COST, MAX_HP, NOBODY, NOWHERE, RESOURCES
 from .pieces import commission, find_fleet, listed_orders, muster
-from .state import Game, Order, OrderKind, System
+from .state import REPAIRS, Game, Order, System
 
 
 @kernel
 def produce(game: Game) -> None:
     """Step 9. A system spends only its own Energel, so every repair may come before every build."""
-    for order in listed_orders(game):
-        if order.kind == OrderKind.REPAIR:
-            _repair(game, order)
+    for order in listed_orders(game, REPAIRS):
+        _repair(game, order)
     built = False
     for system in game.systems:
-        for _ in range(0 if system.taken else min(system.build, system.stock[ENERGEL] // FLEET_COST)):
+        for _ in range(min(system.build, system.stock[ENERGEL] // FLEET_COST) * (not system.taken)):
             if game.empires[system.owner].fleet_count < game.state.max_fleets:
                 _build(game, system)
                 built = True
@@ -49,6 +48,5 @@ def _build(game: Game, system: System) -> None:
 def gather(game: Game) -> None:
     """Step 11: each owned system adds its income to its stock."""
     for system in game.systems:
-        if system.owner != NOBODY:
-            for column in range(4):
-                system.stock[column] += system.income[column]
+        for column in range(4):
+            system.stock[column] += system.income[column] * (system.owner != NOBODY)

@@ -6,10 +6,11 @@ from typing import Any
 from ..inputs import Json
 from .board import SYMBOLS, column_and_row
 from .constants import FLEET_SPELLS, NOBODY, NOWHERE, Spell
+from .fog import fogged
 from .orders import RESOURCE_NAMES, SPELL_NAMES
 from .pieces import system_piece
 from .position import Position
-from .state import FindingKind, Games, OrderKind
+from .state import REPAIRS, SPELLS, TRANSFERS, FindingKind, Games
 
 _RESULTS = {1: "won", 0: "drawn", -1: "lost"}
 
@@ -69,8 +70,11 @@ class Reader:
         }
         pulses = sorted((name_of(sector) for sector, _, _ in found[FindingKind.PULSE]), key=column_and_row)
         local_scans: Json = {name_of(sector): [] for sector, _, _ in sorted(found[FindingKind.LOCAL_SCAN])}
-        for sector, owner, hp in sorted(found[FindingKind.FLEET], key=lambda fleet: (fleet[1], -fleet[2])):
-            local_scans[name_of(sector)].append([self._names[owner], hp])
+        own = self._fleets[self._fleets["seat"] == seat][["sector", "seat", "hp"]].tolist()
+        for sector, owner, hp in sorted(
+            own + found[FindingKind.FLEET], key=lambda fleet: (fleet[1], -fleet[2])
+        ):
+            local_scans.get(name_of(sector), []).append([self._names[owner], hp])
         battles = self._games.battles[self._index, seat, : empire["battle_count"]]
         return {
             "deep_scans": deep_scans,
@@ -80,21 +84,9 @@ class Reader:
         }
 
     def message(self, seat: int) -> Json:
-        """All that a program in a seat is told. Extra keys of the opening position may be secrets, so go."""
-        name, position = self._names[seat], self.position()
-        position = {key: position[key] for key in Position.model_fields}
-        position["fleets"] = [fleet for fleet in position["fleets"] if fleet["empire"] == name]
-        position["empires"] = [
-            entry if entry["name"] == name else _only(entry, "name", "score", "out") | {"next_fleet": None}
-            for entry in position["empires"]
-        ]
-        position["systems"] = [
-            entry
-            if entry["owner"] == name
-            else _only(entry, "name", "sector", "owner", "income") | {"stock": None}
-            for entry in position["systems"]
-        ]
-        return {"seat": name, "position": position, "report": self.report(seat)}
+        """All that a program in a seat is told."""
+        name = self._names[seat]
+        return {"seat": name, "position": fogged(self.position(), name), "report": self.report(seat)}
 
     def all_orders(self) -> Json:
         """The orders given for the month about to be played, by the empires that are not out."""
@@ -112,15 +104,13 @@ class Reader:
         for system, name in zip(systems, self._opening.system_names.names, strict=True):
             if system["owner"] == seat and (system["scan"] or system["build"]):
                 given["systems"][name] = {"scan": bool(system["scan"]), "build": int(system["build"])}
-        listed = self._games.orders[self._index, : self._state["order_count"]]
-        for order in listed[listed["seat"] == seat]:
-            if order["kind"] == OrderKind.SPELL:
-                given["spells"].append(self._spell(order))
-            elif order["kind"] == OrderKind.TRANSFER:
-                given["transfers"].append(self._handover(order) | {"amount": int(order["amount"])})
-            else:
-                repairs = given["systems"][self._system(order)].setdefault("repair", [])
-                repairs.append({"fleet": int(order["receiver"]), "hp": int(order["amount"])})
+        for order in self._listed(SPELLS, seat):
+            given["spells"] += [self._spell(order) for _ in range(order["amount"])]
+        for order in self._listed(TRANSFERS, seat):
+            given["transfers"].append(self._handover(order) | {"amount": int(order["amount"])})
+        for order in self._listed(REPAIRS, seat):
+            repairs = given["systems"][self._system(order)].setdefault("repair", [])
+            repairs.append({"fleet": int(order["receiver"]), "hp": int(order["amount"])})
         return given | {"systems": dict(given["systems"])}
 
     def _sector(self, record: Any) -> str:
@@ -129,8 +119,14 @@ class Reader:
     def _system(self, order: Any) -> str:
         return self._opening.systems[order["system"]].name
 
+    def _listed(self, kind: int, seat: int) -> Any:
+        listed = self._games.orders[kind][self._index, : self._state["order_counts"][kind]]
+        return listed[listed["seat"] == seat]
+
     def _sweep(self, origin: int) -> list[int]:
-        return sorted(self._sectors[origin]["sweep"][: self._sectors[origin]["sweep_count"]].tolist())
+        return (
+            sorted(set(self._sectors[origin]["sweep"].tolist())) if self._sectors[origin]["can_scan"] else []
+        )
 
     def _fleet(self, fleet: Any) -> Json:
         entry = {
@@ -176,7 +172,3 @@ class Reader:
         if order["spell"] in FLEET_SPELLS:
             return given | {"fleet": int(order["receiver"])}
         return given | {"sector": "Z26" if order["sector"] == NOWHERE else self._sector(order)}
-
-
-def _only(entry: Json, *keys: str) -> Json:
-    return {key: entry[key] for key in keys}

@@ -60,14 +60,16 @@ def _offer_step(sectors: Table[Sector], routes: Array, system: int, pace: int, s
             continue
         if place >= target.adjacent_count and sectors[origin].terrain == Terrain.HAZARD:
             continue
-        # Of equal ways the more central is taken, which favours no corner of a symmetric board.
-        rival = sectors[route.first_step[pace]]
-        if cost < route.months[pace] or _off_centre(sectors, target) < _off_centre(sectors, rival):
+        here, rival = sectors[origin], sectors[route.first_step[pace]]
+        if cost < route.months[pace] or _aside(sectors, here, target) < _aside(sectors, here, rival):
             route.months[pace], route.first_step[pace] = cost, step
 
 
 @small_kernel
-def _off_centre(sectors: Table[Sector], sector: Sector) -> int:
+def _aside(sectors: Table[Sector], origin: Sector, step: Sector) -> tuple[int, int]:
+    """Orders equal ways: the more central, then the more clockwise. So no side of a turned board is favoured."""
     last = sectors[len(sectors) - 1]
-    across, down = 2 * sector.column - last.column, 2 * sector.row - last.row
-    return across * across + down * down
+    across, down = 2 * step.column - last.column, 2 * step.row - last.row
+    return across * across + down * down, across * (step.row - origin.row) - down * (
+        step.column - origin.column
+    )

@@ -1,9 +1,10 @@
 """Steps 6 and 10: deep scans with their pulses, and local scans."""
 
 from ..kernel import entry, kernel, small_kernel
+from ..spans import fill_bytes
 from .constants import NOBODY, RAHTIUM, Spell, Terrain
 from .pieces import fleets_of, live_fleets, report
-from .spells import is_cast, spell_orders, works_in
+from .spells import castings, casts_working
 from .state import FindingKind, Game, Games, game_at
 
 
@@ -32,15 +33,16 @@ def make_deep_scans(game: Game) -> None:
 
 @small_kernel
 def _cast_illusions(game: Game) -> None:
-    for order in spell_orders(game):
-        if is_cast(order, Spell.MIRAGE):
-            game.effects[order.sector].hp += works_in(game, order, order.sector)
-        elif is_cast(order, Spell.BLACK_LIKE_NIGHT):
-            game.effects[order.sector].hp -= works_in(game, order, order.sector)
-        elif is_cast(order, Spell.SPECTRAL_SHIFT):
-            game.effects[order.sector].pulses -= works_in(game, order, order.sector)
-        elif is_cast(order, Spell.CRYSTAL_SHOCK) and game.sectors[order.sector].terrain != Terrain.HAZARD:
-            game.effects[order.sector].pulses += works_in(game, order, order.sector)
+    for order in castings(game, Spell.MIRAGE, Spell.BLACK_LIKE_NIGHT):
+        hp = casts_working(game, order, Spell.MIRAGE) - casts_working(game, order, Spell.BLACK_LIKE_NIGHT)
+        if hp:
+            game.effects[order.sector].hp += hp
+    for order in castings(game, Spell.CRYSTAL_SHOCK, Spell.SPECTRAL_SHIFT):
+        pulses = casts_working(game, order, Spell.CRYSTAL_SHOCK) - casts_working(
+            game, order, Spell.SPECTRAL_SHIFT
+        )
+        if pulses and game.sectors[order.sector].terrain != Terrain.HAZARD:
+            game.effects[order.sector].pulses += pulses
 
 
 @small_kernel
@@ -49,9 +51,10 @@ def _scan_from(game: Game, seat: int, origin: int) -> None:
     game.effects[origin].pulses += 1
     if not game.effects[origin].scanned_by & bit:
         game.effects[origin].scanned_by |= bit
-        report(game, seat, FindingKind.DEEP_SCAN, origin, 0, NOBODY)
-        for sector in scanner.sweep[: scanner.sweep_count]:
-            game.effects[sector].swept_by |= bit
+        report(game, seat, FindingKind.DEEP_SCAN, origin, 0, NOBODY, True)
+        if scanner.can_scan:
+            for sector in scanner.sweep:
+                game.effects[sector].swept_by |= bit
 
 
 @small_kernel
@@ -60,8 +63,8 @@ def _report_echoes(game: Game) -> None:
     for fleet in live_fleets(game):
         if game.effects[fleet.sector].swept_by & ~(1 << fleet.seat):
             _report_echo(game, fleet.sector)
-    for order in spell_orders(game):
-        if is_cast(order, Spell.MIRAGE):
+    for order in castings(game, Spell.MIRAGE):
+        if casts_working(game, order, Spell.MIRAGE):
             _report_echo(game, order.sector)
 
 
@@ -73,8 +76,7 @@ def _report_echo(game: Game, sector: int) -> None:
             hostile_hp = effects.hp
             for fleet in fleets_of(game, seat):
                 hostile_hp -= fleet.hp * (fleet.sector == sector)
-            if hostile_hp > 0:
-                report(game, seat, FindingKind.ECHO, sector, hostile_hp, NOBODY)
+            report(game, seat, FindingKind.ECHO, sector, hostile_hp, NOBODY, hostile_hp > 0)
     effects.swept_by = 0  # so that it is reported once
 
 
@@ -83,8 +85,7 @@ def _report_pulses(game: Game, scanners: int) -> None:
     for sector in range(len(game.effects)):
         if game.effects[sector].pulses > 0:
             for seat in range(len(game.empires)):
-                if scanners & 1 << seat:
-                    report(game, seat, FindingKind.PULSE, sector, 0, NOBODY)
+                report(game, seat, FindingKind.PULSE, sector, 0, NOBODY, scanners & 1 << seat > 0)
 
 
 @kernel
@@ -96,31 +97,30 @@ def make_local_scans(game: Game) -> None:
     for fleet in live_fleets(game):
         if fleet.powered:
             _watch(game, fleet.seat, fleet.sector)
-    # Whatever Dispell cancels a Cloud cancels the Farsight too.
-    for order in spell_orders(game):
-        if is_cast(order, Spell.CLOUD):
+    for order in castings(game, Spell.CLOUD):
+        if casts_working(game, order, Spell.CLOUD):
             game.effects[order.sector].clouded = True
-    for order in spell_orders(game):
-        far_seeing = is_cast(order, Spell.FARSIGHT) and works_in(game, order, order.sector)
-        if far_seeing and not game.effects[order.sector].clouded:
+    for order in castings(game, Spell.FARSIGHT):
+        if casts_working(game, order, Spell.FARSIGHT) and not game.effects[order.sector].clouded:
             _watch(game, order.seat, order.sector)
     for fleet in live_fleets(game):
-        for seat in range(len(game.empires)):
-            if game.effects[fleet.sector].watched_by & 1 << seat:
-                report(game, seat, FindingKind.FLEET, fleet.sector, fleet.hp, fleet.seat)
+        watchers = game.effects[fleet.sector].watched_by & ~(1 << fleet.seat)
+        for seat in range(len(game.empires) if watchers else 0):
+            report(
+                game, seat, FindingKind.FLEET, fleet.sector, fleet.hp, fleet.seat, watchers & 1 << seat > 0
+            )
 
 
 @small_kernel
 def _watch(game: Game, seat: int, sector: int) -> None:
-    if not game.effects[sector].watched_by & 1 << seat:
-        game.effects[sector].watched_by |= 1 << seat
-        report(game, seat, FindingKind.LOCAL_SCAN, sector, 0, NOBODY)
+    unwatched = game.effects[sector].watched_by & 1 << seat == 0
+    report(game, seat, FindingKind.LOCAL_SCAN, sector, 0, NOBODY, unwatched)
+    game.effects[sector].watched_by |= 1 << seat
 
 
 @entry
 def scan_openings(index: int, games: Games) -> None:
     """The first report of a game: local scans of the opening position."""
     game = game_at(games, index)
-    for effects in game.effects:
-        effects.watched_by = 0
+    fill_bytes(game.effects, 0)
     make_local_scans(game)

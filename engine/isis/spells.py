@@ -4,30 +4,35 @@ from ..kernel import kernel, small_kernel
 from ..records import Table
 from .constants import MAX_HP, NOWHERE, POTENTIAL, SPELL_COSTS, Spell, Terrain
 from .pieces import find_fleet, listed_orders, live_fleets, muster, precedence, sector_of
-from .state import Fleet, Game, Order, OrderKind
+from .state import SPELLS, Fleet, Game, Order
 
 
 @kernel
 def cast_spells(game: Game) -> None:
     """Step 0. New plans need no work here: giving the order writes them."""
-    game.state.spell_count = 0
-    for order in listed_orders(game):
-        order.paid = order.kind == OrderKind.SPELL and _pay_for(game, order)
-        game.state.spell_count += order.paid
-    if game.state.spell_count:
-        _lay_dispells(game)
-        _change_hp_and_mettle(game)
+    for order in listed_orders(game, SPELLS):
+        _pay_for(game, order)
+        game.state.spells_cast |= (order.amount > 0) << order.spell
+    for order in castings(game, Spell.MINOR_DISPELL, Spell.MAJOR_DISPELL):
+        if order.amount and (order.spell == Spell.MINOR_DISPELL or order.spell == Spell.MAJOR_DISPELL):
+            game.effects[order.sector].dispell = max(game.effects[order.sector].dispell, order.spell)
+    _change_mettle(game)
+    _change_hp(game)
 
 
 @small_kernel
-def spell_orders(game: Game) -> Table[Order]:
-    """The orders among which `is_cast` may find a spell."""
-    return game.orders[: game.state.order_count if game.state.spell_count else 0]
+def castings(game: Game, spell: Spell, other: Spell | None = None) -> Table[Order]:
+    """The month's spell orders; none if no such spell was cast, to save the search."""
+    wanted = 1 << spell.value if other is None else 1 << spell.value | 1 << other.value
+    return game.orders[SPELLS][: game.state.order_counts[SPELLS] * (game.state.spells_cast & wanted > 0)]
 
 
 @small_kernel
-def is_cast(order: Order, spell: Spell) -> bool:
-    return order.paid and order.spell == spell
+def casts_working(game: Game, order: Order, spell: Spell) -> int:
+    """How many times an order casts this spell, with effect, on its sector."""
+    return (
+        order.amount if order.spell == spell and order.amount and works_in(game, order, order.sector) else 0
+    )
 
 
 @small_kernel
@@ -43,13 +48,12 @@ def enchanted_fleet(game: Game, order: Order) -> int:
     return slot if slot != NOWHERE and works_in(game, order, game.fleets[slot].sector) else NOWHERE
 
 
-@kernel
-def _pay_for(game: Game, order: Order) -> bool:
+@small_kernel
+def _pay_for(game: Game, order: Order) -> None:
     payer, cost = game.systems[order.system], SPELL_COSTS[order.spell]
-    if payer.owner != order.seat or payer.stock[POTENTIAL] < cost or not _is_well_aimed(game, order):
-        return False
-    payer.stock[POTENTIAL] -= cost
-    return True
+    allowed = payer.owner == order.seat and _is_well_aimed(game, order)
+    order.amount = min(order.amount, payer.stock[POTENTIAL] // cost) * allowed
+    payer.stock[POTENTIAL] -= order.amount * cost
 
 
 @small_kernel
@@ -66,43 +70,45 @@ def _is_well_aimed(game: Game, order: Order) -> bool:
 
 
 @small_kernel
-def _lay_dispells(game: Game) -> None:
-    for order in spell_orders(game):
-        if is_cast(order, Spell.MINOR_DISPELL) or is_cast(order, Spell.MAJOR_DISPELL):
-            effects = game.effects[order.sector]
-            effects.dispell = max(effects.dispell, order.spell)
+def _change_mettle(game: Game) -> None:
+    for order in castings(game, Spell.BLESSING_FROM_HIGH, Spell.HAUNTING_CRY):
+        slot, change = _aim(game, order, Spell.BLESSING_FROM_HIGH, Spell.HAUNTING_CRY)
+        if slot != NOWHERE:
+            game.fleets[slot].mettle_change += change
+
+
+@small_kernel
+def _change_hp(game: Game) -> None:
+    """Restores and Implosions on one fleet are netted."""
+    changed = False
+    for order in castings(game, Spell.RESTORE, Spell.SPACIAL_IMPLOSION):
+        slot, change = _aim(game, order, Spell.RESTORE, Spell.SPACIAL_IMPLOSION)
+        if slot != NOWHERE:
+            game.fleets[slot].hp_change += change
+            changed = True
+    if changed:
+        for fleet in live_fleets(game):
+            fleet.hp = min(max(fleet.hp + fleet.hp_change, 0), MAX_HP)
+        muster(game)
 
 
 @kernel
-def _change_hp_and_mettle(game: Game) -> None:
-    for order in spell_orders(game):
-        if is_cast(order, Spell.RESTORE) or is_cast(order, Spell.BLESSING_FROM_HIGH):
-            slot, change = enchanted_fleet(game, order), 1
-        elif is_cast(order, Spell.SPACIAL_IMPLOSION) or is_cast(order, Spell.HAUNTING_CRY):
-            slot, change = _cursed_fleet(game, order), -1
-        else:
-            continue
-        if slot == NOWHERE:
-            continue
-        if order.spell == Spell.RESTORE or order.spell == Spell.SPACIAL_IMPLOSION:
-            game.fleets[slot].hp_change += change
-        else:
-            game.fleets[slot].mettle_change += change
-    for fleet in live_fleets(game):
-        fleet.hp = min(max(fleet.hp + fleet.hp_change, 0), MAX_HP)
-    muster(game)
+def _aim(game: Game, order: Order, boon: Spell, curse: Spell) -> tuple[int, int]:
+    """The slot of the fleet that either spell touches (or NOWHERE), and by how much."""
+    if order.spell == boon:
+        return enchanted_fleet(game, order), order.amount
+    return _cursed_fleet(game, order) if casts_working(game, order, curse) else NOWHERE, -order.amount
 
 
 @small_kernel
 def _cursed_fleet(game: Game, order: Order) -> int:
     """The slot of the strongest hostile fleet in a spell's sector, or NOWHERE."""
     strongest = NOWHERE
-    if works_in(game, order, order.sector):
-        for slot in range(game.state.fleet_count):
-            fleet = game.fleets[slot]
-            hostile = fleet.sector == order.sector and fleet.seat != order.seat
-            if hostile and (strongest == NOWHERE or _is_stronger(game, fleet, game.fleets[strongest])):
-                strongest = slot
+    for slot in range(game.state.fleet_count):
+        fleet = game.fleets[slot]
+        hostile = fleet.sector == order.sector and fleet.seat != order.seat
+        if hostile and (strongest == NOWHERE or _is_stronger(game, fleet, game.fleets[strongest])):
+            strongest = slot
     return strongest
 
 

@@ -19,8 +19,8 @@ class State:
     losers_stand: Bool
     over: Bool
     fleet_count: Int16
-    order_count: Int32
-    spell_count: Int32
+    spells_cast: Int16  # this month: a bit for each Spell
+    order_counts: Annotated[Array, np.int32, (3,)]  # of each list
 
 
 class Empire:
@@ -65,15 +65,12 @@ class Fleet:
     shields: Int16
     hp_change: Int16
     mettle_change: Int16
-    pairing: Int16  # its place among the fleets that fight, from 1; 0 if it does not
+    fights: Bool
     beaten: Bool
     newcomer: Bool
 
 
-class OrderKind(IntEnum):
-    SPELL = 0
-    TRANSFER = 1
-    REPAIR = 2
+SPELLS, TRANSFERS, REPAIRS = range(3)  # the lists of orders, each with all empires' entries
 
 
 class Order:
@@ -82,13 +79,11 @@ class Order:
     giver: Int32
     receiver: Int32  # also the fleet of a repair, or of a spell on a fleet
     sector: Int16
-    kind: Int8
     seat: Int8
     system: Int8  # pays for a spell or makes a repair
     spell: Int8
     resource: Int8
-    amount: Int8
-    paid: Bool
+    amount: Int8  # of a spell, its casts; step 0 cuts it to those paid for
 
 
 class Effects:
@@ -110,7 +105,7 @@ class FindingKind(IntEnum):
     ECHO = 1  # hostile HP that a deep scan found
     PULSE = 2
     LOCAL_SCAN = 3  # of this sector
-    FLEET = 4  # that a local scan found
+    FLEET = 4  # a hostile one that a local scan found
 
 
 class Finding:
@@ -144,8 +139,9 @@ class Game(NamedTuple):
     systems: Table[System]
     fleets: Table[Fleet]
     sectors: Table[Sector]
-    orders: Table[Order]
+    orders: tuple[Table[Order], Table[Order], Table[Order]]
     effects: Table[Effects]
+    melee: Array  # room to sort the slots of the fleets in one sector
     findings: Array  # of Finding, by seat
     battles: Array  # of Battle, by seat
 
@@ -158,10 +154,16 @@ class Games(NamedTuple):
     systems: Array
     fleets: Array
     sectors: Array
-    orders: Array
+    orders: tuple[Array, Array, Array]
     effects: Array
+    melee: Array
     findings: Array
     battles: Array
+
+
+@small_kernel
+def orders_at(games: Games, index: int) -> tuple[Table[Order], Table[Order], Table[Order]]:
+    return games.orders[SPELLS][index], games.orders[TRANSFERS][index], games.orders[REPAIRS][index]
 
 
 @small_kernel
@@ -172,8 +174,9 @@ def game_at(games: Games, index: int) -> Game:
         games.systems[index],
         games.fleets[index],
         games.sectors[min(index, len(games.sectors) - 1)],
-        games.orders[index],
+        orders_at(games, index),
         games.effects[index],
+        games.melee[index],
         games.findings[index],
         games.battles[index],
     )

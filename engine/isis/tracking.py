@@ -39,20 +39,21 @@ def _track_contacts(view: View, findings: Table[Finding]) -> None:
     for finding in findings:
         sector = view.sectors[finding.sector]
         if finding.kind == FindingKind.DEEP_SCAN:
-            for swept in sector.sweep[: sector.sweep_count]:
-                view.looked[swept] = month
+            if sector.can_scan:
+                for swept in sector.sweep:
+                    view.looked[swept] = month
             view.looked[finding.sector] = month  # its own pulse is no news
         elif finding.kind == FindingKind.ECHO:
             _fresh_contact(view, old, finding.sector).hp = finding.hp
         elif finding.kind == FindingKind.PULSE:
-            from_system = sector.system != NOWHERE and is_hostile(view, view.systems[sector.system])
-            if view.looked[finding.sector] != month and not from_system:
+            from_system = (sector.system != NOWHERE) & is_hostile(view, view.systems[max(sector.system, 0)])
+            if (view.looked[finding.sector] != month) & (not from_system):
                 _fresh_contact(view, old, finding.sector).hp = GUESSED_HP
         elif finding.kind == FindingKind.LOCAL_SCAN:
             view.looked[finding.sector] = month
             for contact in view.contacts[old : view.memory.contact_count]:
                 contact.hp = 0 if contact.sector == finding.sector else contact.hp
-        elif finding.owner != view.memory.seat and not view.standings[finding.owner].out:
+        elif not view.standings[finding.owner].out:
             _fresh_contact(view, old, finding.sector).hp += finding.hp
     for system in view.systems:
         if system.held_since == month and is_hostile(view, system) and view.looked[system.sector] != month:

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ...engine.isis.board import CENTRE, WINDOW
+from ...engine.isis.board import PLACES
 from ...engine.isis.constants import BELLEVIDIUM, ENERGEL, RAHTIUM, Spell
 from ...engine.isis.scenario import IsisScenario
 from ...engine.kernel import small_kernel
@@ -18,8 +18,8 @@ FLEET_HEADS = 5
 WORK, SCAN, SYSTEM_SPELL = range(3)
 SYSTEM_HEADS = 3
 
-HOLD = 0  # MOVE: then the other sectors of the window, row by row; then "head for" each system
-HEAD_FOR = WINDOW * WINDOW
+HOLD = 0  # MOVE: then the other places of the window; then "head for" each system
+HEAD_FOR = PLACES
 
 KEEP = 0  # LOAD and PLAN: then the one below, and then the scenario's menu
 SHARE = COUNTER = 1
@@ -98,17 +98,13 @@ def heads_of(scenario: IsisScenario) -> Array:
     return np.array(fleet_heads(scenario) * opening.max_fleets + system_heads() * len(opening.systems))
 
 
-def most_listed_orders(scenario: IsisScenario) -> int:
-    """A fleet's choices make up to three transfers and a repair, and each cast is an order."""
+def most_listed_orders(scenario: IsisScenario) -> tuple[int, int, int]:
+    """The spells, transfers and repairs that choices can make. A spell takes an order for each payer."""
     opening = scenario.opening
-    for_fleets = opening.max_fleets * (4 + FLEET_SPELLS[:, CASTS].max())
-    return int(len(opening.empires) * (for_fleets + len(opening.systems) * SYSTEM_SPELLS[:, CASTS].max()))
-
-
-@small_kernel
-def window_place_of(move: int) -> int:
-    """The place in the window of a MOVE from 1 to 24."""
-    return move - 1 if move <= CENTRE else move
+    seats, systems = len(opening.empires), len(opening.systems)
+    payers = min(systems, int(max(FLEET_SPELLS[:, CASTS].max(), SYSTEM_SPELLS[:, CASTS].max())))
+    fleets = seats * opening.max_fleets
+    return (fleets + seats * systems) * payers, 3 * fleets, fleets
 
 
 @small_kernel

@@ -8,16 +8,16 @@ import numpy as np
 from ...engine.inputs import Json, validate
 from ...engine.isis.generator import generate_maps, streams_for
 from ...engine.isis.knowledge import Knowledge, blank_knowledge
-from ...engine.isis.loading import FIRST_GAME, allocate, load_position
+from ...engine.isis.loading import FIRST_GAME, allocate, load_position, order_lists
 from ...engine.isis.month import play_month
-from ...engine.isis.orders import Dispatch, Orders
+from ...engine.isis.orders import Dispatch, Orders, room_for
 from ...engine.isis.reading import Reader
 from ...engine.isis.routes import chart_routes
 from ...engine.isis.scans import scan_openings
 from ...engine.isis.scenario import IsisScenario
-from ...engine.isis.state import Games, Order
+from ...engine.isis.state import Games
 from ...engine.isis.tracking import learn
-from ...engine.records import Array, copy_rows, zeros
+from ...engine.records import Array, copy_rows
 from ..batch import Batch
 from .actions import heads_of, menus_of, most_listed_orders
 from .features import observation_layout, state_layout
@@ -50,7 +50,17 @@ class IsisBatch(Batch):
         if not self._recipe:
             self._prepare(FIRST_GAME, opening, knowledge)
             self.arrays.sectors[:], self.knowledge.routes[:] = opening.sectors, knowledge.routes
-        self._opening = _lasting(opening, knowledge)
+        # Lists are copied only as far as they are in use.
+        findings, contacts = opening.empires["finding_count"].max(), knowledge.memory["contact_count"].max()
+        opening = opening._replace(
+            fleets=opening.fleets[:, : len(self._position.fleets)], findings=opening.findings[..., :findings]
+        )
+        self._opening = [
+            array.copy()
+            for array in _lasting(opening, knowledge._replace(contacts=knowledge.contacts[..., :contacts]))
+        ]
+        self._terrain = np.zeros(self.arrays.sectors.shape, np.float32)
+        self._terrain[:] = self.arrays.sectors["terrain"]
 
     def turns(self) -> Array:
         return self.arrays.state["month"].astype(np.int64)
@@ -77,6 +87,7 @@ class IsisBatch(Batch):
                 games, self.arrays, self.knowledge.routes, self._recipe, streams, threads=self.threads
             )
             self._prepare(games, self.arrays, self.knowledge)
+            self._terrain[games] = self.arrays.sectors["terrain"][games]
 
     def _prepare(self, games: Array, arrays: Games, knowledge: Knowledge) -> None:
         chart_routes(games, arrays, knowledge.routes, threads=self.threads)
@@ -85,9 +96,7 @@ class IsisBatch(Batch):
 
     def _advance(self, games: Array, actions: Array, orders: Mapping[tuple[int, int], Dispatch]) -> None:
         if orders:
-            self._make_room(
-                self._menu_orders + self.seats * max(len(given.listed) for given in orders.values())
-            )
+            self._make_room(orders)
         give_orders(
             games, self.arrays, self.knowledge, self.menus, actions, self._unspent, threads=self.threads
         )
@@ -103,12 +112,19 @@ class IsisBatch(Batch):
                 {"orders": given, "reports": reader.reports()}, reader.position(), reader.ranks()
             )
 
-    def _make_room(self, orders: int) -> None:
-        if orders > self.arrays.orders.shape[1]:
-            self.arrays = self.arrays._replace(orders=zeros(Order, self.games, orders))
+    def _make_room(self, orders: Mapping[tuple[int, int], Dispatch]) -> None:
+        longest = np.max([room_for([dispatch]) for dispatch in orders.values()], axis=0)
+        needed, room = (
+            self._menu_orders + self.seats * longest,
+            [listed.shape[1] for listed in self.arrays.orders],
+        )
+        if (needed > room).any():
+            self.arrays = self.arrays._replace(
+                orders=order_lists(self.games, np.maximum(needed, room).tolist())
+            )
 
     def _observe(self, rows: Array, games: Array, seats: Array, observation: Array, mask: Array) -> None:
-        shapes = (self.layout.bounds, self.head_starts, self._defaults)
+        shapes = (self.layout.bounds, self.layout.scales, self._terrain, self.head_starts, self._defaults)
         observe(
             rows,
             self.arrays,
@@ -121,8 +137,8 @@ class IsisBatch(Batch):
         )
 
     def _reveal(self, rows: Array, games: Array, seats: Array, state: Array) -> None:
-        bounds = self.state_layout.bounds
-        reveal(rows, self.arrays, self.knowledge, (games, seats), bounds, state, threads=self.threads)
+        shapes = (self.state_layout.bounds, self.state_layout.scales, self._terrain)
+        reveal(rows, self.arrays, self.knowledge, (games, seats), *shapes, state, threads=self.threads)
 
     def _acting_seats(self) -> Array:
         return self._rows.reshape(self.games, self.seats) % self.seats
@@ -134,7 +150,7 @@ class IsisBatch(Batch):
 def _lasting(games: Games, knowledge: Knowledge) -> tuple[Array, ...]:
     """The arrays that carry a game from one month to the next, its map aside."""
     known = (knowledge.memory, knowledge.standings, knowledge.systems, knowledge.contacts, knowledge.looked)
-    return games.state, games.empires, games.systems, games.fleets, games.findings, games.battles, *known
+    return games.state, games.empires, games.systems, games.fleets, games.findings, *known
 
 
 BATCH = IsisBatch

@@ -1,4 +1,4 @@
-"""The features of an observation and of the all-seeing state. docs/isis-environment.md has their scales."""
+"""The features of an observation and of the all-seeing state. A number after a type divides that feature."""
 
 from typing import Annotated
 
@@ -6,12 +6,14 @@ import numpy as np
 
 from ...engine.isis.constants import RESOURCES, ROUNDS
 from ...engine.isis.position import Position
+from ...engine.isis.tracking import FORGOTTEN_AFTER
 from ...engine.records import Array
 from ..layout import Block, Feature, Layout
 
 COORDINATE_SCALE = 16.0
 MONTHS_SCALE = 4.0
-PLANES = ("terrain", "freshness", "hostile_hp")
+_FRESH = float(FORGOTTEN_AFTER)
+PLANES = {"terrain": 2.0, "freshness": _FRESH, "hostile_hp": 50.0}
 
 Three = Annotated[Array, np.float32, (3,)]
 Four = Annotated[Array, np.float32, (4,)]
@@ -20,25 +22,25 @@ Four = Annotated[Array, np.float32, (4,)]
 class RaceFeatures:
     """How the game stands, from what is public. The rival is the best of those not out."""
 
-    month: Feature
-    months_left: Feature
-    lead: Feature
-    final_lead: Feature  # if no system changed hands again
+    month: Annotated[Feature, 20.0]
+    months_left: Annotated[Feature, 20.0]
+    lead: Annotated[Feature, 20.0]
+    final_lead: Annotated[Feature, 30.0]  # if no system changed hands again
     own_systems: Feature
     rival_systems: Feature
     unowned_systems: Feature
-    rivals: Feature
+    rivals: Annotated[Feature, 4.0]
     losers_stand: Feature
 
 
 class SummaryFeatures:
-    fleets: Feature
-    room_for_fleets: Feature
-    own_hp: Feature
-    hostile_hp: Feature
-    potential: Feature
-    richest_potential: Feature
-    combats: Feature
+    fleets: Annotated[Feature, 8.0]
+    room_for_fleets: Annotated[Feature, 4.0]
+    own_hp: Annotated[Feature, 200.0]
+    hostile_hp: Annotated[Feature, 200.0]
+    potential: Annotated[Feature, 30.0]
+    richest_potential: Annotated[Feature, 12.0]
+    combats: Annotated[Feature, 10.0]
     habits: Annotated[Array, np.float32, (ROUNDS, RESOURCES)]
 
 
@@ -53,71 +55,71 @@ class PlaceFeatures:
 
     own: Feature
     hostile: Feature
-    owner: Feature
-    owner_lead: Feature
-    income: Four
-    column: Feature
-    row: Feature
+    owner: Annotated[Feature, 8.0]
+    owner_lead: Annotated[Feature, 20.0]
+    income: Annotated[Four, 10.0]
+    column: Annotated[Feature, COORDINATE_SCALE]
+    row: Annotated[Feature, COORDINATE_SCALE]
     by_well: Feature
-    months_held: Feature
-    own_system_months: Feature
-    hostile_system_months: Feature
+    months_held: Annotated[Feature, 8.0]
+    own_system_months: Annotated[Feature, MONTHS_SCALE]
+    hostile_system_months: Annotated[Feature, MONTHS_SCALE]
 
 
 class IntelFeatures:
-    stock: Four
+    stock: Annotated[Four, 25.0]
     can_build: Feature
-    freshness: Feature
-    hostile_hp: Three
-    own_hp: Three
-    own_fleet_months: Feature
+    freshness: Annotated[Feature, _FRESH]
+    hostile_hp: Annotated[Three, 50.0]
+    own_hp: Annotated[Three, 50.0]
+    own_fleet_months: Annotated[Feature, MONTHS_SCALE]
 
 
 class FleetFeatures:
     present: Feature
-    hp: Feature
-    cargo: Three
-    mettle: Feature
-    column: Feature
-    row: Feature
+    hp: Annotated[Feature, 25.0]
+    cargo: Annotated[Three, 10.0]
+    mettle: Annotated[Feature, 5.0]
+    column: Annotated[Feature, COORDINATE_SCALE]
+    row: Annotated[Feature, COORDINATE_SCALE]
     in_hazard: Feature
     by_well: Feature
     in_port: Feature
-    companions_hp: Feature
-    seniors: Feature  # friendly fleets here with lower numbers, which load first
-    hostile_hp_here: Feature
-    hostile_hp_near: Feature
+    companions_hp: Annotated[Feature, 50.0]
+    seniors: Annotated[Feature, 2.0]  # friendly fleets here with lower numbers, which load first
+    hostile_hp_here: Annotated[Feature, 50.0]
+    hostile_hp_near: Annotated[Feature, 50.0]
 
 
 class SideFeatures:
     """The truth about one side's fleets and systems, summed."""
 
-    fleets: Feature
-    hp: Feature
-    cargo: Three
-    mettle: Feature
-    stock: Four
-    income: Four
+    fleets: Annotated[Feature, 8.0]
+    hp: Annotated[Feature, 200.0]
+    cargo: Annotated[Three, 60.0]
+    mettle: Annotated[Feature, 10.0]
+    stock: Annotated[Four, 100.0]
+    income: Annotated[Four, 40.0]
 
 
 class ContestFeatures:
     """The truth about a system: the forces at it, and one, two and three months away."""
 
-    stock: Four
-    own_hp: Four
-    hostile_hp: Four
-    own_supplies: Four
-    hostile_supplies: Four
+    stock: Annotated[Four, 25.0]
+    own_hp: Annotated[Four, 50.0]
+    hostile_hp: Annotated[Four, 50.0]
+    own_supplies: Annotated[Four, 50.0]
+    hostile_supplies: Annotated[Four, 50.0]
 
 
 class TrueFleetFeatures:
     present: Feature
-    owner: Feature
-    hp: Feature
-    cargo: Three
-    mettle: Feature
-    column: Feature
-    row: Feature
+    owner: Annotated[Feature, 8.0]
+    hp: Annotated[Feature, 25.0]
+    cargo: Annotated[Three, 10.0]
+    mettle: Annotated[Feature, 5.0]
+    column: Annotated[Feature, COORDINATE_SCALE]
+    row: Annotated[Feature, COORDINATE_SCALE]
 
 
 def observation_layout(opening: Position) -> Layout:
@@ -129,8 +131,8 @@ def observation_layout(opening: Position) -> Layout:
         summary=Block.of(SummaryFeatures),
         intel=Block.of(IntelFeatures, systems),
         fleets=Block.of(FleetFeatures, opening.max_fleets),
-        routes=Block((opening.max_fleets, systems)),
-        **{plane: Block((len(opening.board), opening.width)) for plane in PLANES},
+        routes=Block((opening.max_fleets, systems), usual=MONTHS_SCALE),
+        **{plane: Block((len(opening.board), opening.width), usual=usual) for plane, usual in PLANES.items()},
     )
 
 
@@ -143,5 +145,5 @@ def state_layout(opening: Position) -> Layout:
         sides=Block.of(SideFeatures, 2),
         contests=Block.of(ContestFeatures, systems),
         fleets=Block.of(TrueFleetFeatures, seats * opening.max_fleets),
-        terrain=Block((len(opening.board), opening.width)),
+        terrain=Block((len(opening.board), opening.width), usual=PLANES["terrain"]),
     )

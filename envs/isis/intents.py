@@ -1,7 +1,7 @@
 """What a choice comes to, given what the seat knows. Scripts use the same sums to look ahead."""
 
-from ...engine.isis.board import WINDOW, sectors_apart
-from ...engine.isis.clash import Units, total
+from ...engine.isis.board import sectors_apart, window_offset
+from ...engine.isis.clash import Units
 from ...engine.isis.constants import (
     BELLEVIDIUM,
     DEFAULT_PLAN,
@@ -20,14 +20,14 @@ from ...engine.isis.state import Fleet
 from ...engine.isis.tracking import likely_hp
 from ...engine.kernel import kernel, small_kernel
 from ...engine.records import Array
-from .actions import HEAD_FOR, HOLD, window_place_of
+from .actions import HEAD_FOR
 
 
 @small_kernel
 def port_at(view: View, sector: int) -> int:
     """The seat's own system in a sector, or NOWHERE."""
     system = view.sectors[sector].system
-    return system if system != NOWHERE and is_own(view, view.systems[system]) else NOWHERE
+    return system if is_own(view, view.systems[max(system, 0)]) else NOWHERE
 
 
 @small_kernel
@@ -51,13 +51,8 @@ def cargo_after_loading(cargo: Units, load: Array, stock: Array) -> Units:
 
 @small_kernel
 def destination_of(view: View, fleet: Fleet, move: int, can_jump: bool, width: int) -> int:
-    if move == HOLD:
-        return fleet.sector
     if move < HEAD_FOR:
-        place = window_place_of(move)
-        if not view.sectors[fleet.sector].approach[place]:
-            return fleet.sector
-        return fleet.sector + (place // WINDOW - WINDOW // 2) * width + place % WINDOW - WINDOW // 2
+        return fleet.sector + window_offset(move, width) * view.sectors[fleet.sector].in_reach[move]
     route: Route = view.routes[fleet.sector, move - HEAD_FOR]
     return route.first_step[
         JUMPING if can_jump and route.months[JUMPING] < route.months[WALKING] else WALKING
@@ -100,19 +95,15 @@ def adopt_counter_plan(memory: Memory, fleet: Fleet) -> None:
 @small_kernel
 def add_wilds(fleet: Fleet, mettle: int) -> None:
     """In a plan without wilds, Mettle replaces the earliest units: a counter then drains the enemy longest."""
-    plan, wilds = fleet.plan, min(mettle, WILDS_PER_COMBAT)
+    plan, wilds, planned = fleet.plan, min(mettle, WILDS_PER_COMBAT), 0
     for round_ in range(ROUNDS):
-        wilds = 0 if plan[round_, WILDS] else wilds
-    for round_ in range(ROUNDS):
+        planned += plan[round_, WILDS]
+    wilds *= planned == 0
+    for row in plan:
         for resource in range(RESOURCES):
-            replaced = min(wilds, plan[round_, resource])
-            plan[round_, resource] -= replaced
-            plan[round_, WILDS] += replaced
+            replaced = min(wilds, row[resource])
+            row[resource] -= replaced
+            row[WILDS] += replaced
             wilds -= replaced
         if wilds == 0:
             return
-
-
-@small_kernel
-def supplies_aboard(fleet: Fleet) -> int:
-    return total(cargo_of(fleet))

@@ -10,15 +10,15 @@ from ...engine.isis.constants import (
     NOWHERE,
     POTENTIAL,
     RESOURCES,
-    ROUNDS,
     SPELL_COSTS,
     Spell,
 )
 from ...engine.isis.knowledge import Knowledge, View, is_own, view_at
 from ...engine.isis.pieces import system_piece
-from ...engine.isis.state import Fleet, Games, Order, OrderKind, State, System
+from ...engine.isis.state import REPAIRS, SPELLS, TRANSFERS, Fleet, Games, Order, State, System, orders_at
 from ...engine.kernel import entry, kernel, small_kernel
 from ...engine.records import Array, Table
+from ...engine.spans import copy_into
 from . import actions
 from .actions import FLEET_HEADS, FLEET_SPELLS, SYSTEM_SPELLS, Menus, Stance, system_head
 from .intents import (
@@ -34,7 +34,7 @@ from .intents import (
 
 class Sheet(NamedTuple):
     state: State
-    orders: Table[Order]
+    orders: tuple[Table[Order], Table[Order], Table[Order]]
     systems: Table[System]
     unspent: Array  # [systems, 4]: the stocks as they will be after the orders so far
 
@@ -43,7 +43,7 @@ class Sheet(NamedTuple):
 def give_orders(
     index: int, games: Games, knowledge: Knowledge, menus: Menus, choices: Array, unspent: Array
 ) -> None:
-    sheet = Sheet(games.state[index], games.orders[index], games.systems[index], unspent[index])
+    sheet = Sheet(games.state[index], orders_at(games, index), games.systems[index], unspent[index])
     for seat in range(choices.shape[1]):
         view, chosen = view_at(games, knowledge, index, seat), choices[index, seat]
         if not view.standings[seat].out:
@@ -101,7 +101,7 @@ def _order_system(view: View, sheet: Sheet, system: int, chosen: Array) -> None:
     if chosen[actions.WORK] & actions.REPAIR:
         for fleet in view.fleets:
             if fleet.destination == intel.sector:
-                order = _list(sheet, view.memory.seat, OrderKind.REPAIR)
+                order = _list(sheet, view.memory.seat, REPAIRS)
                 order.system, order.receiver, order.amount = system, fleet.number, MAX_HP
 
 
@@ -110,9 +110,7 @@ def _plan(view: View, menus: Menus, fleet: Fleet, choice: int) -> None:
     if choice == actions.COUNTER:
         adopt_counter_plan(view.memory, fleet)
     else:
-        for round_ in range(ROUNDS):
-            for column in range(4):
-                fleet.plan[round_, column] = menus.plans[choice - actions.MENU, round_, column]
+        copy_into(fleet.plan, menus.plans[choice - actions.MENU])
 
 
 @small_kernel
@@ -155,33 +153,39 @@ def _even_out(view: View, sheet: Sheet, fleet: Fleet, resource: int) -> int:
 
 @kernel
 def _cast(view: View, sheet: Sheet, menu_row: Array, sector: int, fleet: int) -> int:
-    """The system with most Psycho-Potential left pays for each cast. Returns how many are paid for."""
+    """The system with most Psycho-Potential left pays first. Returns how many are paid for."""
     spell, resource = menu_row[actions.SPELL], menu_row[actions.DROPPED]
     if spell == Spell.SPACIAL_IMPLOSION or spell == Spell.HAUNTING_CRY:
         sector = quarry_near(view, sector)
-    for cast in range(menu_row[actions.CASTS]):
-        payer, giver = richest_in(sheet.unspent, POTENTIAL), richest_in(sheet.unspent, resource)
-        nothing_to_drop = spell == Spell.FARDROP and sheet.unspent[giver, resource] == 0
-        if sheet.unspent[payer, POTENTIAL] < SPELL_COSTS[spell] or nothing_to_drop:
-            return cast
-        sheet.unspent[payer, POTENTIAL] -= SPELL_COSTS[spell]
-        sheet.unspent[giver, resource] -= spell == Spell.FARDROP
-        order = _list(sheet, view.memory.seat, OrderKind.SPELL)
-        order.spell, order.system, order.sector = spell, payer, sector
+    wanted, cost = menu_row[actions.CASTS], SPELL_COSTS[spell]
+    giver = richest_in(sheet.unspent, resource) if spell == Spell.FARDROP else 0
+    if spell == Spell.FARDROP and sheet.unspent[giver, resource] == 0:
+        return 0
+    left = wanted
+    while left:
+        payer = richest_in(sheet.unspent, POTENTIAL)
+        casts = min(left, sheet.unspent[payer, POTENTIAL] // cost)
+        if casts == 0:
+            break
+        left -= casts
+        sheet.unspent[payer, POTENTIAL] -= casts * cost
+        sheet.unspent[giver, resource] -= casts * (spell == Spell.FARDROP)
+        order = _list(sheet, view.memory.seat, SPELLS)
+        order.spell, order.system, order.sector, order.amount = spell, payer, sector, casts
         order.giver, order.receiver, order.resource = system_piece(giver), fleet, resource
-    return menu_row[actions.CASTS]
+    return wanted - left
 
 
 @small_kernel
 def _transfer(sheet: Sheet, fleet: Fleet, giver: int, receiver: int, resource: int, amount: int) -> None:
     if amount > 0:
-        order = _list(sheet, fleet.seat, OrderKind.TRANSFER)
+        order = _list(sheet, fleet.seat, TRANSFERS)
         order.giver, order.receiver, order.resource, order.amount = giver, receiver, resource, amount
 
 
 @small_kernel
-def _list(sheet: Sheet, seat: int, kind: OrderKind) -> Order:
-    order = sheet.orders[sheet.state.order_count]
-    sheet.state.order_count += 1
-    order.seat, order.kind = seat, kind
+def _list(sheet: Sheet, seat: int, kind: int) -> Order:
+    order = sheet.orders[kind][sheet.state.order_counts[kind]]
+    sheet.state.order_counts[kind] += 1
+    order.seat = seat
     return order

@@ -4,18 +4,17 @@ from ...engine.isis.constants import NOBODY
 from ...engine.isis.knowledge import View, is_hostile, is_own
 from ...engine.kernel import kernel, small_kernel
 from ...engine.records import Array, Table, dtype_of
-from ...engine.spans import as_records
-from ..layout import scaled
-from .features import COORDINATE_SCALE, MONTHS_SCALE, EmpireFeatures, PlaceFeatures, RaceFeatures
+from ...engine.spans import as_records, fill_bytes
+from .features import EmpireFeatures, PlaceFeatures, RaceFeatures
 
+LONG_TIME = 8  # months: any longer is the same to a player
 _RACE, _EMPIRE, _PLACE = map(dtype_of, (RaceFeatures, EmpireFeatures, PlaceFeatures))
 
 
 @kernel
 def describe_public(view: View, bounds: tuple[int, ...], out: Array) -> None:
     """Clears all of `out` first."""
-    for place in range(len(out)):
-        out[place] = 0
+    fill_bytes(out, 0)
     _describe_race(view, as_records(out[: bounds[1]], _RACE)[0])
     _describe_empires(view, as_records(out[bounds[1] : bounds[2]], _EMPIRE))
     _describe_places(view, as_records(out[bounds[2] : bounds[3]], _PLACE))
@@ -24,7 +23,7 @@ def describe_public(view: View, bounds: tuple[int, ...], out: Array) -> None:
 @small_kernel
 def seats_after(view: View, seat: int) -> int:
     """0 for the viewer, 1 for the next seat, and so on round the table."""
-    return seat - view.memory.seat + (len(view.standings) if seat < view.memory.seat else 0)
+    return seat - view.memory.seat + len(view.standings) * (seat < view.memory.seat)
 
 
 @small_kernel
@@ -38,38 +37,36 @@ def _describe_race(view: View, race: RaceFeatures) -> None:
             rivals += 1
             best_score, most_systems = max(best_score, rival.score), max(most_systems, rival.systems_held)
             best_final = max(best_final, rival.score + rival.systems_held * memory.months_left)
-    race.month, race.months_left = scaled(memory.month, 20), scaled(memory.months_left, 20)
-    race.lead = scaled(own.score - best_score, 20)
-    race.final_lead = scaled(own.score + own.systems_held * memory.months_left - best_final, 30)
-    race.own_systems = scaled(own.systems_held, memory.victory_systems)
-    race.rival_systems = scaled(most_systems, memory.victory_systems)
+    race.month, race.months_left, race.lead = memory.month, memory.months_left, own.score - best_score
+    race.final_lead = own.score + own.systems_held * memory.months_left - best_final
+    race.own_systems = own.systems_held / memory.victory_systems
+    race.rival_systems = most_systems / memory.victory_systems
     race.unowned_systems = 1 - owned / len(view.systems)
-    race.rivals, race.losers_stand = scaled(rivals, 4), memory.losers_stand
+    race.rivals, race.losers_stand = rivals, memory.losers_stand
 
 
 @small_kernel
 def _describe_empires(view: View, rows: Table[EmpireFeatures]) -> None:
     for seat in range(len(view.standings)):
         standing, row = view.standings[seat], rows[seats_after(view, seat)]
-        row.score = scaled(standing.score, view.memory.month * len(view.systems))
-        row.systems, row.out = scaled(standing.systems_held, view.memory.victory_systems), standing.out
+        row.score = standing.score / (view.memory.month * len(view.systems))
+        row.systems, row.out = standing.systems_held / view.memory.victory_systems, standing.out
 
 
 @small_kernel
 def _describe_places(view: View, rows: Table[PlaceFeatures]) -> None:
+    own_score = view.standings[view.memory.seat].score
     for index in range(len(view.systems)):
         system, row = view.systems[index], rows[index]
-        sector = view.sectors[system.sector]
+        sector, owner = (
+            view.sectors[system.sector],
+            view.memory.seat if system.owner == NOBODY else system.owner,
+        )
         row.own, row.hostile = is_own(view, system), is_hostile(view, system)
-        if system.owner != NOBODY:
-            row.owner = scaled(seats_after(view, system.owner), 8)
-            row.owner_lead = scaled(
-                view.standings[system.owner].score - view.standings[view.memory.seat].score, 20
-            )
+        row.owner, row.owner_lead = seats_after(view, owner), view.standings[owner].score - own_score
         for column in range(4):
-            row.income[column] = scaled(system.income[column], 10)
-        row.column, row.row = scaled(sector.column, COORDINATE_SCALE), scaled(sector.row, COORDINATE_SCALE)
-        row.by_well = sector.by_well
-        row.months_held = min(view.memory.month - system.held_since, 8) / 8
-        row.own_system_months = scaled(min(system.own_system_months, 8), MONTHS_SCALE)
-        row.hostile_system_months = scaled(min(system.hostile_system_months, 8), MONTHS_SCALE)
+            row.income[column] = system.income[column]
+        row.column, row.row, row.by_well = sector.column, sector.row, sector.by_well
+        row.months_held = min(view.memory.month - system.held_since, LONG_TIME)
+        row.own_system_months = min(system.own_system_months, LONG_TIME)
+        row.hostile_system_months = min(system.hostile_system_months, LONG_TIME)

@@ -1,16 +1,17 @@
 """The all-seeing state, for critics and for `state()`. No observation may use this file."""
 
-from ...engine.isis.constants import MAX_HP, NOBODY, RESOURCES, WILDS_PER_COMBAT
+from ...engine.isis.clash import total
+from ...engine.isis.constants import NOBODY, RESOURCES
 from ...engine.isis.knowledge import Knowledge, View, view_at
 from ...engine.isis.pieces import live_fleets
 from ...engine.isis.routes import JUMPING
 from ...engine.isis.state import Fleet, Game, Games, game_at
 from ...engine.kernel import entry, small_kernel
 from ...engine.records import Array, Table, dtype_of
-from ...engine.spans import as_records
-from ..layout import FEATURE_BOUND, scaled
-from .features import COORDINATE_SCALE, ContestFeatures, SideFeatures, TrueFleetFeatures
-from .intents import supplies_aboard
+from ...engine.spans import as_records, copy_into
+from ..layout import rescale
+from .features import ContestFeatures, SideFeatures, TrueFleetFeatures
+from .intents import cargo_of
 from .public import describe_public, seats_after
 
 _SIDE, _CONTEST, _FLEET = map(dtype_of, (SideFeatures, ContestFeatures, TrueFleetFeatures))
@@ -23,6 +24,8 @@ def reveal(
     knowledge: Knowledge,
     pairs: tuple[Array, Array],
     bounds: tuple[int, ...],
+    scales: Array,
+    terrain: Array,
     states: Array,
 ) -> None:
     index, seat = pairs[0][row], pairs[1][row]
@@ -30,13 +33,11 @@ def reveal(
     describe_public(view, bounds, out)
     _sum_sides(game, view, as_records(out[bounds[3] : bounds[4]], _SIDE))
     _sum_contests(game, view, as_records(out[bounds[4] : bounds[5]], _CONTEST))
-    for place in range(bounds[3], bounds[5]):
-        out[place] = min(out[place], FEATURE_BOUND)
     fleets = as_records(out[bounds[5] : bounds[6]], _FLEET)
     for slot in range(game.state.fleet_count):
         _describe_fleet(view, game.fleets[slot], fleets[slot])
-    for sector in range(len(game.sectors)):
-        out[bounds[6] + sector] = game.sectors[sector].terrain * 0.5
+    copy_into(out[bounds[6] :], terrain[min(index, len(terrain) - 1)])
+    rescale(out, scales)
 
 
 @small_kernel
@@ -45,39 +46,40 @@ def _sum_sides(game: Game, view: View, sides: Table[SideFeatures]) -> None:
     rival_share = 1 / (len(game.empires) - 1)
     for fleet in live_fleets(game):
         side, share = (sides[0], 1.0) if fleet.seat == view.memory.seat else (sides[1], rival_share)
-        side.fleets += share / 8
-        side.hp += share * fleet.hp / 200
-        side.mettle += share * fleet.mettle / 10
+        side.fleets += share
+        side.hp += share * fleet.hp
+        side.mettle += share * fleet.mettle
         for resource in range(RESOURCES):
-            side.cargo[resource] += share * fleet.cargo[resource] / 60
+            side.cargo[resource] += share * fleet.cargo[resource]
     for system in game.systems:
         if system.owner != NOBODY:
             side, share = (sides[0], 1.0) if system.owner == view.memory.seat else (sides[1], rival_share)
             for column in range(4):
-                side.stock[column] += share * system.stock[column] / 100
-                side.income[column] += share * system.income[column] / 40
+                side.stock[column] += share * system.stock[column]
+                side.income[column] += share * system.income[column]
 
 
 @small_kernel
 def _sum_contests(game: Game, view: View, contests: Table[ContestFeatures]) -> None:
     for index in range(len(game.systems)):
-        contest = contests[index]
         for column in range(4):
-            contest.stock[column] = scaled(game.systems[index].stock[column], 25)
-        for fleet in live_fleets(game):
-            months, own = view.routes[fleet.sector, index].months[JUMPING], fleet.seat == view.memory.seat
-            if months < 4:
-                (contest.own_hp if own else contest.hostile_hp)[months] += fleet.hp * (0.5 / MAX_HP)
-                (contest.own_supplies if own else contest.hostile_supplies)[months] += (
-                    supplies_aboard(fleet) * 0.02
-                )
+            contests[index].stock[column] = game.systems[index].stock[column]
+    for fleet in live_fleets(game):
+        own, supplies, routes = (
+            fleet.seat == view.memory.seat,
+            total(cargo_of(fleet)),
+            view.routes[fleet.sector],
+        )
+        for index in range(len(game.systems)):
+            contest, months = contests[index], routes[index].months[JUMPING]
+            band, counts = min(months, 3), months <= 3
+            (contest.own_hp if own else contest.hostile_hp)[band] += fleet.hp * counts
+            (contest.own_supplies if own else contest.hostile_supplies)[band] += supplies * counts
 
 
 @small_kernel
 def _describe_fleet(view: View, fleet: Fleet, row: TrueFleetFeatures) -> None:
-    sector = view.sectors[fleet.sector]
-    row.present, row.owner = 1, scaled(seats_after(view, fleet.seat), 8)
-    row.hp, row.mettle = scaled(fleet.hp, MAX_HP), scaled(fleet.mettle, WILDS_PER_COMBAT)
+    row.present, row.owner, row.hp, row.mettle = 1, seats_after(view, fleet.seat), fleet.hp, fleet.mettle
     for resource in range(RESOURCES):
-        row.cargo[resource] = scaled(fleet.cargo[resource], 10)
-    row.column, row.row = scaled(sector.column, COORDINATE_SCALE), scaled(sector.row, COORDINATE_SCALE)
+        row.cargo[resource] = fleet.cargo[resource]
+    row.column, row.row = view.sectors[fleet.sector].column, view.sectors[fleet.sector].row
