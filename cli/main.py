@@ -8,6 +8,7 @@ from .adjudicate import adjudicate
 from .demo import demo
 from .match import match
 from .play import play
+from .replay import replay
 from .train import train
 
 app = typer.Typer(
@@ -17,7 +18,7 @@ app = typer.Typer(
     pretty_exceptions_enable=False,
     rich_markup_mode=None,
 )
-for command in (demo, train, match, play, adjudicate):
+for command in (demo, train, match, play, replay, adjudicate):
     app.command()(command)
 
 

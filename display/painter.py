@@ -3,11 +3,12 @@
 import unicodedata
 from collections.abc import Iterable
 from functools import lru_cache
+from typing import NamedTuple
 
 import numpy as np
 from PIL import Image, ImageColor, ImageDraw
 
-from .shapes import Circle, Glow, Line, Polygon, Shape, Text
+from .shapes import Circle, Glow, Line, Polygon, Shape, Text, shifted
 from .style import BACKGROUND, Point, font
 
 _LONGEST_SIDE = 1600
@@ -15,7 +16,15 @@ _SUPERSAMPLING = 2  # Pillow does not smooth the edges of shapes
 _ANCHORS = {"start": "lm", "middle": "mm", "end": "rm"}
 
 
-def paint(size: Point, shapes: Iterable[Shape]) -> Image.Image:
+class Group(NamedTuple):
+    """Shapes with an origin and a scale of their own."""
+
+    shapes: Iterable[Shape]
+    origin: Point = (0, 0)
+    scale: float = 1
+
+
+def paint(size: Point, shapes: Iterable[Shape | Group]) -> Image.Image:
     """One unit is one pixel, unless that makes the picture too large. Sides are even, as video needs."""
     shrink = min(_LONGEST_SIDE / max(size), 1)
     width, height = (2 * round(side * shrink / 2) * _SUPERSAMPLING for side in size)
@@ -26,11 +35,16 @@ def paint(size: Point, shapes: Iterable[Shape]) -> Image.Image:
 
 
 class _Painter:
-    def __init__(self, image: Image.Image, scale: float) -> None:
-        self.image, self._scale, self._pen = image, scale, ImageDraw.Draw(image, "RGBA")
+    def __init__(self, image: Image.Image, scale: float, origin: Point = (0, 0)) -> None:
+        self.image, self._pen = image, ImageDraw.Draw(image, "RGBA")
+        self._scale, self._origin = scale, origin
 
-    def add(self, shape: Shape) -> None:
+    def add(self, shape: Shape | Group) -> None:
         match shape:
+            case Group(shapes, origin, scale):
+                painter = _Painter(self.image, self._scale * scale, *self._scaled(origin))
+                for member in shapes:
+                    painter.add(member)
             case Polygon(points, fill, stroke, width):
                 if fill:
                     self._pen.polygon(self._scaled(*points), fill)
@@ -44,7 +58,8 @@ class _Painter:
                 self._pen.ellipse(box, fill, stroke, self._pixels(width) if stroke else 0)
             case Glow((x, y), radius, fill):
                 *colour, opacity = ImageColor.getcolor(fill, "RGBA")  # pyright: ignore[reportGeneralTypeIssues]
-                corner = round((x - radius) * self._scale), round((y - radius) * self._scale)
+                [(left, top)] = self._scaled((x - radius, y - radius))
+                corner = round(left), round(top)
                 self.image.paste(tuple(colour), corner, _falloff(self._pixels(2 * radius), opacity))
             case Text():
                 self._write(shape)
@@ -60,7 +75,7 @@ class _Painter:
         self._pen.text(at, words, text.fill, stroke_width=max(size // 32, 1) * text.bold, **style)
 
     def _scaled(self, *points: Point) -> list[Point]:
-        return [(x * self._scale, y * self._scale) for x, y in points]
+        return [shifted(self._origin, x * self._scale, y * self._scale) for x, y in points]
 
     def _pixels(self, length: float) -> int:
         return max(round(length * self._scale), 1)

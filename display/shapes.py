@@ -66,8 +66,9 @@ def shifted(point: Point, right: float, down: float) -> Point:
 
 def badge(seat: int, centre: Point, radius: float, label: str = "", tip: str = "") -> list[Shape]:
     """A seat's shape in its colour, with a number on it."""
-    shape = Polygon(marker(seat, centre, radius), SEAT_COLOURS[seat], BACKGROUND, 1.5, tip)
-    size = radius * min(1.1, 2.7 / max(len(label), 1))
+    corners = marker(seat, centre, radius)
+    shape = Polygon(corners, SEAT_COLOURS[seat], BACKGROUND, 1.5, tip)
+    size = radius * min(1.05, 2.4 / max(len(label), 1)) * (0.82 if len(corners) == 3 else 1)
     return [shape, Text(centre, label, size, BACKGROUND, bold=True)] if label else [shape]
 
 
@@ -96,7 +97,7 @@ def arrow(
 def burst(centre: Point, radius: float, colour: str) -> list[Shape]:
     """The mark of a fight."""
     spikes = tuple(polar(centre, radius * (0.7 if step % 2 else 1), 15 * step) for step in range(24))
-    return [Glow(centre, 1.6 * radius, faded(colour, 0.7)), Polygon(spikes, faded(colour, 0.25), colour, 1.5)]
+    return [Glow(centre, 1.6 * radius, faded(colour, 0.7)), Polygon(spikes, faded(colour, 0.12), colour, 1.5)]
 
 
 def starfield(size: Point) -> list[Shape]:

@@ -2,6 +2,7 @@
 
 import json
 import tomllib
+import unicodedata
 from collections import Counter
 from collections.abc import Generator, Iterable
 from contextlib import contextmanager
@@ -63,7 +64,8 @@ def as_keyword(word: Any) -> Any:
 
 
 def _printable(name: str) -> str:
-    if not name.isprintable():
+    # Joiners are part of emoji and of Persian words, and pasted text has non-breaking spaces.
+    if not name.translate(dict.fromkeys(map(ord, "\u200c\u200d\u00a0"))).isprintable():
         raise ValueError("a name must be one line of printable characters")
     return name
 
@@ -130,7 +132,8 @@ class Names:
 
 
 def _fold(name: str) -> str:
-    return " ".join(name.casefold().split())
+    """The same for names that look the same, however a keyboard or a word processor encoded them."""
+    return " ".join(unicodedata.normalize("NFKC", name).casefold().replace("\u2019", "'").split())
 
 
 def refuse_repeats(kind: str, names: list[Any], key: Any = lambda name: name) -> None:

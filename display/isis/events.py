@@ -51,7 +51,9 @@ class Events:
         self.before, self.after = Chart(turn["position"]), Chart(after)
         self.reports: Json = turn["reports"]
         playing = (empire["name"] for empire in turn["position"]["empires"] if not empire["out"])
-        self._orders: Json = {name: turn["orders"].get(name, {}) for name in playing}
+        self._orders: Json = {
+            name: turn["orders"].get(name, {}) for name in playing if name not in self.before.hidden
+        }
         self._old, self._new = _fleets(turn["position"]), _fleets(after)
         self.combats = list(self._combats())
         self.casts = list(self._paid_spells())

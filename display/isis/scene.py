@@ -1,37 +1,36 @@
 """The Isis map as shapes, for the picture and the viewer alike."""
 
 import math
+from collections import Counter, defaultdict
 from collections.abc import Iterator
 from string import ascii_uppercase
 
 from ...engine.inputs import Json
 from ...engine.isis.board import column_and_row, sector_name
 from ...engine.isis.constants import Terrain
-from ..shapes import Circle, Glow, Line, Polygon, Shape, Text, badge, shifted, starfield
+from ..shapes import Circle, Glow, Polygon, Shape, Text, arrow, badge, burst, shifted, starfield
 from ..style import (
     ALARM,
     BACKGROUND,
-    INK,
     MUTED,
     NEUTRAL,
     SEAT_COLOURS,
     Point,
     faded,
     marker,
-    polar,
     regular_polygon,
     shorten,
 )
+from . import marks
+from .account import spell_name
 from .chart import Chart, describe_fleet, describe_system
+from .events import Events
+from .marks import HAZARD, JUMP_BEND, MAGIC, SCAN, STARLIGHT
 
 CELL = 72  # from a sector's centre to that of the one below it
-MAGIC = "#b895ff"
-SCAN = "#6fe3d2"
 _MARGIN = 32
 _HEX_RADIUS = CELL / math.sqrt(3)
 _OPEN = "#5b74c4"
-_HAZARD = "#c2456b"
-_STARLIGHT = "#fff3d1"
 
 
 def size(chart: Chart) -> Point:
@@ -47,21 +46,20 @@ def centre(chart: Chart, sector: str) -> Point:
     return _MARGIN + CELL * (0.5 + column), _MARGIN + CELL * (0.5 + row)
 
 
-def outline(chart: Chart, sector: str, inset: float = 1.5) -> tuple[Point, ...]:
+def outline(chart: Chart, sector: str) -> tuple[Point, ...]:
     corners, turn = (6, 0) if chart.is_hex else (4, 45)
     return regular_polygon(
-        centre(chart, sector), (CELL / 2 - inset) / math.cos(math.pi / corners), corners, turn
+        centre(chart, sector), (CELL / 2 - 1.5) / math.cos(math.pi / corners), corners, turn
     )
 
 
 def backdrop(chart: Chart) -> Iterator[Shape]:
     """What never changes in a game."""
     yield from starfield(size(chart))
-    for column, letter in enumerate(ascii_uppercase[: chart.width]):
+    for letter in ascii_uppercase[: chart.width]:
         yield Text((centre(chart, f"{letter}1")[0], _MARGIN / 2), letter, 14, MUTED)
-        if column == 0:
-            for row in range(1, chart.height + 1):
-                yield Text((_MARGIN / 2, centre(chart, f"A{row}")[1]), str(row), 14, MUTED)
+    for row in range(1, chart.height + 1):
+        yield Text((_MARGIN / 2, centre(chart, f"A{row}")[1]), str(row), 14, MUTED)
     for sector, terrain in chart.terrain.items():
         if terrain == Terrain.OPEN:
             yield Polygon(outline(chart, sector), faded(_OPEN, 0.13), faded(_OPEN, 0.16), tip=sector)
@@ -72,25 +70,51 @@ def backdrop(chart: Chart) -> Iterator[Shape]:
 
 
 def ground(chart: Chart) -> Iterator[Shape]:
-    """What lies under the month's arrows: territory, and how far a seat can see."""
+    """What lies under the month's arrows: how far a seat can see, territory and pulses."""
+    swept = chart.swept()
+    for sector, terrain in chart.terrain.items():
+        if sector in swept:
+            yield Polygon(outline(chart, sector), faded(SCAN, 0.09))
+        elif chart.hidden and sector not in chart.local_scans and terrain != Terrain.EDGE:
+            yield Polygon(outline(chart, sector), faded(BACKGROUND, 0.5))
     for sector, system in chart.systems.items():
         if system["owner"]:
             colour = SEAT_COLOURS[chart.seats[system["owner"]]]
             yield Glow(centre(chart, sector), 1.5 * CELL, faded(colour, 0.4))
             yield Polygon(outline(chart, sector), faded(colour, 0.12), faded(colour, 0.8), 1.5)
-    swept = chart.swept()
-    for sector in chart.terrain if chart.report else ():
-        if sector in swept:
-            yield Polygon(outline(chart, sector), faded(SCAN, 0.1))
-        elif chart.hidden and sector not in chart.local_scans and chart.terrain[sector] != Terrain.EDGE:
-            yield Polygon(outline(chart, sector, 0), faded(BACKGROUND, 0.55))
     for sector in chart.pulses:
-        yield from pulse(chart, sector)
+        yield from marks.pulse(centre(chart, sector))
 
 
-def pulse(chart: Chart, sector: str) -> Iterator[Shape]:
-    for radius, opacity in ((25, 0.75), (32, 0.4), (39, 0.18)):
-        yield Circle(centre(chart, sector), radius, stroke=faded(SCAN, opacity), width=1.2)
+def month(events: Events) -> Iterator[Shape]:
+    """What happened, to go between the ground and the pieces."""
+    chart = events.after
+    for sector in dict.fromkeys(combat.log["sector"] for combat in events.combats):
+        yield from burst(centre(chart, sector), 0.58 * CELL, ALARM)
+    for move in events.moves:
+        colour = SEAT_COLOURS[chart.seats[move.empire]]
+        gap = 0.45 * CELL if move.target in chart.systems else 0.27 * CELL
+        yield from arrow(
+            centre(chart, move.origin), centre(chart, move.target), colour, gap, JUMP_BEND * move.jump
+        )
+
+
+def omens(events: Events) -> Iterator[Shape]:
+    """Small marks at the sides of a sector, to go over the pieces: spells cast and fleets lost."""
+    spells: dict[str, list[str]] = defaultdict(list)
+    for cast in events.casts:
+        for sector in () if cast.cancelled else cast.sectors:
+            spells[sector].append(f"{cast.empire}: {spell_name(cast.spell)}")
+    for sector, names in spells.items():
+        yield from marks.sparkle(
+            shifted(centre(events.after, sector), -25, -8), "\n".join(dict.fromkeys(names))
+        )
+    wrecks = ((loss.sector, key[0]) for key, loss in events.losses.items() if loss.fate != "captured")
+    beside = Counter[str]()
+    for sector, empire in dict.fromkeys(wrecks):
+        at = shifted(centre(events.after, sector), 26, 11 * beside[sector] - 9)
+        yield from marks.wreck(at, SEAT_COLOURS[events.after.seats[empire]])
+        beside[sector] += 1
 
 
 def pieces(chart: Chart) -> Iterator[Shape]:
@@ -102,21 +126,14 @@ def pieces(chart: Chart) -> Iterator[Shape]:
         # A local scan is made later in the month, and says more.
         if sector not in chart.local_scans:
             at = shifted(centre(chart, sector), 0, 19 * (sector in chart.systems))
-            yield Circle(
-                at, 15, faded(BACKGROUND, 0.85), ALARM, 2, f"{sector}: {hp} hostile HP on a deep scan"
-            )
-            yield Text(at, f"{hp}?", 12, INK, bold=True)
+            yield from marks.echo(at, hp, f"{sector}: {hp} hostile HP on a deep scan")
 
 
 def _hazard(chart: Chart, sector: str) -> Iterator[Shape]:
     middle = centre(chart, sector)
-    yield Polygon(outline(chart, sector), faded(_HAZARD, 0.17), faded(_HAZARD, 0.25), tip=f"{sector}: hazard")
-    yield Glow(middle, 0.8 * CELL, faded(_HAZARD, 0.25))
-    for down in (-11, 0, 11):
-        wave = tuple(
-            shifted(middle, across, down + 2.4 * math.sin(across / 3.8)) for across in range(-18, 19, 2)
-        )
-        yield Line(wave, faded(_HAZARD, 0.5), 1.3)
+    yield Polygon(outline(chart, sector), faded(HAZARD, 0.17), faded(HAZARD, 0.25), tip=f"{sector}: hazard")
+    yield Glow(middle, 0.8 * CELL, faded(HAZARD, 0.25))
+    yield from marks.waves(middle)
 
 
 def _well(chart: Chart, well: str) -> Iterator[Shape]:
@@ -126,25 +143,20 @@ def _well(chart: Chart, well: str) -> Iterator[Shape]:
             outline(chart, sector), faded(MAGIC, 0.06), tip=f"{sector}: the Daemon Well cancels spells"
         )
     yield Glow(middle, 1.8 * CELL, faded(MAGIC, 0.5))
-    for arm in range(0, 360, 72):
-        yield Line(
-            tuple(polar(middle, 5 + 2.2 * step, arm + 13 * step) for step in range(20)),
-            faded(MAGIC, 0.3),
-            1.5,
-        )
+    yield from marks.whirl(middle)
 
 
 def _system(chart: Chart, sector: str, system: Json) -> Iterator[Shape]:
     middle, tip = centre(chart, sector), f"{sector} {describe_system(system)}"
     star = shifted(middle, 0, -5)
     radius = 4 + min(sum(system["income"]), 32) / 10
-    yield Glow(star, 4.5 * radius, faded(_STARLIGHT, 0.75))
+    yield Glow(star, 4.5 * radius, faded(STARLIGHT, 0.75))
     if system["owner"]:
         seat = chart.seats[system["owner"]]
         yield Polygon(marker(seat, star, 12), stroke=SEAT_COLOURS[seat], width=2.2, tip=tip)
     else:
         yield Circle(star, 12, stroke=NEUTRAL, tip=tip)
-    yield Circle(star, radius, _STARLIGHT, tip=tip)
+    yield Circle(star, radius, STARLIGHT, tip=tip)
     yield Text(shifted(middle, 0, -27), shorten(system["name"], 14), 12, halo=True)
 
 

@@ -1,11 +1,13 @@
 """Cases and scenarios as people write them, and what they are told when one is wrong."""
 
+import json
 import re
+from pathlib import Path
 
 import pytest
 from isis_cases import Month, fleet, order, position, spell, system
 
-from starseat.engine import InputError, load_scenario
+from starseat.engine import InputError, adjudicate, load_scenario
 
 SCENARIO = '''
 game = "isis"
@@ -129,3 +131,22 @@ def test_a_scenario_saved_on_windows_is_the_same(load):
 def test_a_bad_scenario_is_refused_with_its_file_place_and_cause(load, old, new, message):
     with refused(message):
         load(SCENARIO.replace(old, new))
+
+
+def test_names_that_look_the_same_are_the_same():
+    systems = [system("Zo\u00eb's Star", "A1", "Isis", (25, 0, 0, 0)), system("Prime", "G7", "Xi")]
+    month = Month(position(systems=systems), Isis={"systems": {"Zoe\u0308\u2019s\u00a0Star": {"build": 1}}})
+    assert month.fleet("Isis", 10)["sector"] == "A1"
+
+
+def examples(page, language):
+    text = (Path(__file__).parents[2] / "docs" / page).read_text("utf-8")
+    return re.findall(f"```{language}\n(.*?)```", text, re.DOTALL)
+
+
+def test_the_manuals_examples_work(load):
+    drawn, generated, menus = examples("isis-scenarios.md", "toml")
+    assert load(drawn + menus).menus.loads == [[8, 8, 9], [15, 5, 5]]
+    assert len(load(generated).opening.systems) == 7
+    [case] = examples("isis-rules.md", "json")
+    assert [one["sector"] for one in adjudicate(json.loads(case))["position"]["fleets"]] == ["C1", "A1"]
