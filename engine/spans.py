@@ -32,6 +32,9 @@ from numba.extending import (
 from numba.np.numpy_support import as_dtype, from_dtype
 
 
+_CACHE_LINE = 64
+
+
 class Row(types.Type):
     """A record."""
 
@@ -110,7 +113,7 @@ def _parts(builder: Any, span: Any) -> tuple[Any, list[Any]]:
 def _advance(builder: Any, data: Any, index: Any, inner_shape: list[Any], dtype: np.dtype[Any]) -> Any:
     for length in [*inner_shape, cgutils.intp_t(dtype.itemsize)]:
         index = builder.mul(index, length, flags=["nsw"])
-    return builder.gep(data, [index], inbounds=True)
+    return builder.gep(data, [index])
 
 
 def _locate(context: Any, builder: Any, kind: Span, span: Any, indices: list[Any]) -> tuple[Any, list[Any]]:
@@ -332,6 +335,23 @@ def _copy_into(typing: Any, target: Any, source: Any) -> Any:
     return (types.none(target, source), generate) if target.dtype == source.dtype else None
 
 
+@intrinsic(prefer_literal=True)
+def _prefetch_next(typing: Any, row: Any, stride: Any, lines: Any) -> Any:
+    def generate(context: Any, builder: Any, signature: Any, args: Any) -> None:
+        data, shape = _parts(builder, args[0])
+        data = _advance(builder, data, args[1], shape, row.dtype)
+        kind = ir.FunctionType(ir.VoidType(), [data.type, *[cgutils.int32_t] * 3])
+        prefetch = cgutils.get_or_insert_function(builder.module, kind, "llvm.prefetch.p0")
+        for line in range(lines.literal_value):
+            address = builder.gep(data, [cgutils.intp_t(line * _CACHE_LINE)])
+            builder.call(prefetch, [address, *map(cgutils.int32_t, (0, 3, 1))])
+
+    return (types.none(row, types.intp, lines), generate) if isinstance(lines, types.IntegerLiteral) else None
+
+
+# (row, rows ahead, cache lines): start fetching a later row of the same array. Past its end nothing happens.
+# Games lie too far apart for the processor to guess which memory comes next.
+prefetch_next: Any = _prefetch_next
 # (span, byte): set every byte; with 0 it clears numbers and records alike.
 fill_bytes: Any = _fill_bytes
 # (target, source): copy a span to the start of another of its dtype, which it must not overlap.

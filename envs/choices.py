@@ -3,8 +3,7 @@
 from ..engine.kernel import entry
 from ..engine.records import Array
 from ..engine.rng import below
-
-_RUN = 32
+from ..engine.spans import prefetch_next
 
 
 @entry
@@ -13,19 +12,14 @@ def replace_masked(
 ) -> None:
     """Copy the legal choices; the others stay 0, the default, and are counted."""
     chosen, mask, kept = actions[row], masks[row], legal[row]
-    forbidden = 0
-    # Most heads belong to pieces that do not exist, so runs of defaults are passed over at a glance.
-    for first in range(0, len(chosen), _RUN):
-        last, given = min(first + _RUN, len(chosen)), 0
-        for head in range(first, last):
-            given |= chosen[head]
-        for head in range(first, last if given else first):
-            choice = chosen[head]
-            exists = (choice >= 0) & (choice < starts[head + 1] - starts[head])
-            allowed = exists & (mask[starts[head] + choice * exists] != 0)
-            kept[head] = choice * allowed
-            forbidden += not allowed
-    replaced[row] = forbidden
+    prefetch_next(mask, 1, 9)
+    for head in range(len(chosen)):
+        choice = chosen[head]
+        if choice != 0:
+            if 0 < choice < starts[head + 1] - starts[head] and mask[starts[head] + choice]:
+                kept[head] = choice
+            else:
+                replaced[row] += 1
 
 
 @entry

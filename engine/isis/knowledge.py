@@ -9,6 +9,7 @@ import numpy as np
 
 from ..kernel import small_kernel
 from ..records import Array, Bool, Int8, Int16, Int32, Table, zeros
+from ..spans import prefetch_next
 from .board import Sector
 from .constants import NOBODY, RESOURCES, ROUNDS
 from .routes import BANDS, Route
@@ -101,6 +102,8 @@ def blank_knowledge(games: Games) -> Knowledge:
 @small_kernel
 def view_at(games: Games, knowledge: Knowledge, index: int, seat: int) -> View:
     empire, board = games.empires[index, seat], min(index, len(games.sectors) - 1)
+    prefetch_next(games.fleets[index], 1, 12)
+    prefetch_next(knowledge.contacts[index, seat], games.empires.shape[1], 1)
     return View(
         knowledge.memory[index, seat],
         knowledge.standings[index],

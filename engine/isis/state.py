@@ -7,6 +7,7 @@ import numpy as np
 
 from ..kernel import small_kernel
 from ..records import Array, Bits8, Bool, Int8, Int16, Int32, Table
+from ..spans import prefetch_next
 from .board import Sector
 from .constants import RESOURCES, ROUNDS
 
@@ -163,11 +164,19 @@ class Games(NamedTuple):
 
 @small_kernel
 def orders_at(games: Games, index: int) -> tuple[Table[Order], Table[Order], Table[Order]]:
-    return games.orders[SPELLS][index], games.orders[TRANSFERS][index], games.orders[REPAIRS][index]
+    lists = games.orders[SPELLS][index], games.orders[TRANSFERS][index], games.orders[REPAIRS][index]
+    prefetch_next(lists[SPELLS], 1, 1)
+    prefetch_next(lists[TRANSFERS], 1, 3)
+    prefetch_next(lists[REPAIRS], 1, 1)
+    return lists
 
 
 @small_kernel
 def game_at(games: Games, index: int) -> Game:
+    prefetch_next(games.fleets[index], 1, 12)
+    for seat in range(games.empires.shape[1]):
+        prefetch_next(games.findings[index, seat], games.empires.shape[1], 3)
+        prefetch_next(games.battles[index, seat], games.empires.shape[1], 1)
     return Game(
         games.state[index],
         games.empires[index],
