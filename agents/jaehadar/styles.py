@@ -15,11 +15,11 @@ class Style:
     completion: Float  # for each point of a bonus that it completes
     conquest: Float  # a rival's province
     breach: Float  # for each point of a rival's bonus that it breaks
+    doubling: Float  # how much less, for each conquest already planned in that region
     denial: Float  # for each point of a bonus that a rival is close to
     capital: Float  # a rival's capital
-    usurpation: Float  # a rival's capital, with enough left to hold it
     crowd: Float  # how much less it pays to harm a rival, for each other rival
-    envy: Float  # how much more, if that rival has all the income of the two
+    envy: Float  # how much more, if that rival has the larger income
     # What a battle leaves.
     kill: Float  # a rival's division destroyed
     neutral_kill: Float
@@ -47,46 +47,46 @@ class Style:
 
 
 _MARSHAL = {
-    "land": 2.0,
-    "progress": 2.0,
-    "focus": 1.0,
-    "resistance": 0.2,
-    "foresight": 0.5,
-    "completion": 0.5,
-    "conquest": 1.5,
-    "breach": 1.2,
-    "denial": 0.7,
-    "capital": 5.0,
-    "usurpation": 30.0,
-    "crowd": 0.3,
-    "envy": 0.5,
-    "kill": 0.8,
-    "neutral_kill": 0.1,
-    "momentum": 0.9,
-    "stranded": 0.6,
-    "onward_gain": 1.0,
-    "onward_breach": 0.8,
-    "stride": 3.0,
-    "march": 15.0,
-    "overlap": 0.6,
-    "reserve": 0.7,
-    "hold": 1.5,
-    "guard": 0.7,
-    "home": 12.0,
-    "hostage": 30.0,
-    "alarm": 0.5,
-    "home_alarm": 0.8,
-    "exposure": 1.0,
-    "staging": 0.5,
-    "bulk": 0.3,
-    "lone_first": 2.0,
-    "split": 1.3,
+    "land": 2.29,
+    "progress": 1.35,
+    "focus": 0.947,
+    "resistance": 0.221,
+    "foresight": 0.413,
+    "completion": 0.602,
+    "conquest": 1.42,
+    "breach": 1.57,
+    "doubling": 1.03,
+    "denial": 0.895,
+    "capital": 5.8,
+    "crowd": 0.301,
+    "envy": 0.658,
+    "kill": 1.01,
+    "neutral_kill": 0.113,
+    "momentum": 1.66,
+    "stranded": 0.498,
+    "onward_gain": 0.835,
+    "onward_breach": 1.05,
+    "stride": 3.06,
+    "march": 18.1,
+    "overlap": 0.774,
+    "reserve": 0.382,
+    "hold": 1.75,
+    "guard": 0.681,
+    "home": 6.29,
+    "hostage": 43.0,
+    "alarm": 0.423,
+    "home_alarm": 1.13,
+    "exposure": 0.781,
+    "staging": 0.599,
+    "bulk": 0.336,
+    "lone_first": 1.99,
+    "split": 1.42,
 }
 
 STYLES = {
     "scripted": _MARSHAL,
     # Keeps one army together, and marches it on the nearest capital.
-    "raider": _MARSHAL | {"bulk": 6, "march": 80, "capital": 25, "usurpation": 80},
+    "raider": _MARSHAL | {"bulk": 6, "march": 80, "capital": 25},
     # Completes its regions, garrisons their borders, and attacks only for a clear gain.
     "warden": _MARSHAL | {"guard": 3, "hold": 4, "home": 40, "reserve": 1.1},
     # Spoils: it would rather break a rival's region than finish its own.

@@ -34,7 +34,9 @@ def adjudicate(content: Json) -> Json:
         position = check_position(case.position)
     with blame("orders"):
         given = dispatch(case.orders, position.province_names)
-    games = load_position(position, given.room)._replace(dice=np.array(case.dice or [], np.int8).reshape(-1, 2))
+    games = load_position(position, given.room)._replace(
+        dice=np.array(case.dice or [], np.int8).reshape(-1, 2)
+    )
     games.state["dice_key"] = np.random.SeedSequence(case.seed).generate_state(1, np.uint64)
     play_orders(FIRST_GAME, games, given.listed, given.more)
     rolls = int(games.state["rolls"][0])

@@ -28,7 +28,7 @@ class Chart(NamedTuple):
     """Provinces are numbered in the map's order: slice by slice, planet by planet, and the hub last."""
 
     regions: list[tuple[int, int]]  # size and bonus
-    borders: list[tuple[int, int]]
+    borders: list[tuple[int, int]]  # in order, as a scenario's opening has them
     places: list[complex]
     homes: list[list[int]]  # each faction's provinces, the capital first
 
@@ -46,9 +46,12 @@ def draw_chart(recipe: Recipe, key: int) -> Chart:
     capital = random.randrange(sizes[0])
     home = [(capital + step) % sizes[0] for step in (0, 1, -1, 2)]
     seats, hub = range(recipe.factions), recipe.factions * recipe.hub_provinces
+    ends = (
+        (_turned(recipe, one, seat), _turned(recipe, other, seat)) for seat in seats for one, other in borders
+    )
     return Chart(
         regions=[(size, size - 1) for size in [*sizes * recipe.factions, hub]],
-        borders=[(_turned(recipe, one, seat), _turned(recipe, other, seat)) for seat in seats for one, other in borders],
+        borders=sorted((one, other) if one < other else (other, one) for one, other in ends),
         places=places,
         homes=[[_turned(recipe, province, seat) for province in home] for seat in seats],
     )
@@ -73,7 +76,11 @@ def _place_provinces(recipe: Recipe, sizes: list[int], random: Random) -> list[c
     widest = max(abs(surface[0]) for surface in surfaces)
     orbit = _circle(recipe.factions * recipe.planets, 2 * (widest + _SPACING))
     stretch = max((abs(hub[0]) + widest + 2 * _SPACING) / abs(orbit[0]), 1)
-    first = [centre * stretch + place for centre, surface in zip(orbit, surfaces, strict=False) for place in surface]
+    first = [
+        centre * stretch + place
+        for centre, surface in zip(orbit, surfaces, strict=False)
+        for place in surface
+    ]
     turns = [cmath.rect(1, math.tau * seat / recipe.factions) for seat in range(recipe.factions)]
     return [place * turn for turn in turns for place in first] + hub
 
@@ -88,7 +95,9 @@ def _divide_planet(planet: range, random: Random) -> list[tuple[int, int]]:
     return borders
 
 
-def _lay_lanes(recipe: Recipe, planets: list[range], places: list[complex], random: Random) -> list[tuple[int, int]]:
+def _lay_lanes(
+    recipe: Recipe, planets: list[range], places: list[complex], random: Random
+) -> list[tuple[int, int]]:
     """One slice's lanes: on round the ring, one of them doubled, and from all but the home to the hub."""
 
     def facing(planet: range, place: complex) -> list[int]:
@@ -98,7 +107,9 @@ def _lay_lanes(recipe: Recipe, planets: list[range], places: list[complex], rand
     onward = [*planets[1:], range(recipe.provinces, recipe.provinces + len(planets[0]))]
     for number, (planet, following) in enumerate(zip(planets, onward, strict=True)):
         middle = sum(places[province] for province in (*planet, *following)) / (len(planet) + len(following))
-        sides = (sorted(facing(side, middle), key=lambda end: abs(places[end])) for side in (planet, following))
+        sides = (
+            sorted(facing(side, middle), key=lambda end: abs(places[end])) for side in (planet, following)
+        )
         pair = list(zip(*sides, strict=True))
         lanes += pair if number == doubled else [random.choice(pair)]
     hub = recipe.factions * recipe.provinces

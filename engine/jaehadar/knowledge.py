@@ -25,3 +25,10 @@ def as_seen_by(position: Json, faction: str) -> Json:
         for name, province in position["provinces"].items()
     }
     return position | {"provinces": provinces}
+
+
+def log_seen_by(turn: Json, faction: str) -> list[Json]:
+    """Of a recorded turn under fog, a faction knows its own orders and the battles that it fought."""
+    if not turn["position"].get("fog") or turn["position"]["turn"] == faction:
+        return turn["log"]
+    return [entry for entry in turn["log"] if entry.get("defender") == faction]

@@ -29,7 +29,11 @@ def read_log(opening: Position, games: Games, index: int) -> list[Json]:
     """An entry for each order of a game's last step."""
     provinces, entries = opening.province_names.names, []
     for order in games.orders[index, : games.state["order_count"][index]]:
-        kind, source, target = OrderKind(order["kind"]), provinces[order["source"]], provinces[order["target"]]
+        kind, source, target = (
+            OrderKind(order["kind"]),
+            provinces[order["source"]],
+            provinces[order["target"]],
+        )
         entry: Json = {"order": kind.name.lower()}
         entry |= {"from": source} if kind in (OrderKind.ATTACK, OrderKind.MOVE) else {}
         entry |= {"to": target, "divisions": int(order["divisions"])}

@@ -27,7 +27,9 @@ def battle_odds(attackers: int, defenders: int) -> Odds:
     """The odds for so many divisions in the battle, garrison aside. Exact to 1,000 a side, and close beyond."""
     for side, divisions, least in (("attackers", attackers, 1), ("defenders", defenders, 0)):
         if not isinstance(divisions, Integral) or not least <= int(divisions) < 2**31:
-            raise InputError(f"{side}: must be a whole number from {least} to {2**31 - 1:,} (got {divisions!r})")
+            raise InputError(
+                f"{side}: must be a whole number from {least} to {2**31 - 1:,} (got {divisions!r})"
+            )
     win, attackers_left = forecast(odds_table(), int(attackers), int(defenders))
     _, defenders_left = forecast(odds_table(), int(defenders), int(attackers))
     return Odds(float(win), float(attackers_left), float(defenders_left))
@@ -46,7 +48,7 @@ def _scaled_forecast(table: Array, side: int, other: int) -> tuple[float, float]
     """Luck grows as the square root of a battle's size, so a smaller battle with a lead to match stands in."""
     luck = (max(side, other) / EXACT_DIVISIONS) ** 0.5
     if min(side, other) == 0:
-        return float(side > 0), float(side)
+        return float(min(side, 1)), float(side)
     lead = min(max(round((side - other) / luck), 1 - EXACT_DIVISIONS), EXACT_DIVISIONS - 1)
     model = table[EXACT_DIVISIONS + min(lead, 0), EXACT_DIVISIONS - max(lead, 0)]
     if abs(lead) == EXACT_DIVISIONS - 1:  # a rout, which luck has no part in

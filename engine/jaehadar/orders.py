@@ -41,5 +41,7 @@ def dispatch(orders: Orders, provinces: Names) -> Dispatch:
     ):
         for index, (source, to, divisions) in enumerate(entries):
             with blame(f"{key}: {entry_place(index)}"):
-                rows.append((kind, provinces.index(source), provinces.index(to), min(divisions, _ALL_THERE_CAN_BE)))
+                rows.append(
+                    (kind, provinces.index(source), provinces.index(to), min(divisions, _ALL_THERE_CAN_BE))
+                )
     return Dispatch(np.array(rows, np.int64).reshape(-1, 4), orders.more)

@@ -144,7 +144,9 @@ def _check_borders(position: Position) -> None:
     mainland, *islands = sorted(networkx.connected_components(graph), key=len, reverse=True)
     if islands:
         cut_off = ", ".join(repr(names.names[index]) for index in sorted(islands[0])[:8])
-        raise InputError(f"the map is not connected: no way leads from {names.names[min(mainland)]!r} to {cut_off}")
+        raise InputError(
+            f"the map is not connected: no way leads from {names.names[min(mainland)]!r} to {cut_off}"
+        )
 
 
 def _check_provinces(position: Position) -> None:
@@ -189,7 +191,9 @@ def _check_faction(position: Position, faction: FactionEntry) -> None:
     elif holder is None:
         raise InputError(f"capital: {faction.capital!r} has no owner")
     elif (holder == faction.name) != (faction.turns_left is None):
-        raise InputError(f"turns_left: must be null while it holds its capital, and else 1 to {CAPITAL_CLOCK}")
+        raise InputError(
+            f"turns_left: must be null while it holds its capital, and else 1 to {CAPITAL_CLOCK}"
+        )
 
 
 def _check_amounts(position: Position) -> None:
@@ -203,7 +207,9 @@ def _check_amounts(position: Position) -> None:
     incomes += under_way is not None
     largest = max(provinces, key=lambda name: provinces[name].divisions)
     if not incomes and provinces[largest].divisions > MAX_OPENING_AMOUNT:
-        raise InputError(f"provinces: {largest}: divisions: is over the opening limit of {MAX_OPENING_AMOUNT:,}")
+        raise InputError(
+            f"provinces: {largest}: divisions: is over the opening limit of {MAX_OPENING_AMOUNT:,}"
+        )
     limit = MAX_OPENING_AMOUNT * len(provinces) + most_income * incomes
     if points + sum(province.divisions for province in provinces.values()) > limit:
         raise InputError(f"provinces: the divisions are over the limit of {limit:,} in all, for this turn")

@@ -38,4 +38,8 @@ class Reader:
     def message(self, seat: int) -> Json:
         """What a program in the seat is told."""
         points = int(self._state["points"]) if seat == self._state["seat"] else 0
-        return {"seat": self._names[seat], "position": as_seen_by(self.position(), self._names[seat]), "points": points}
+        return {
+            "seat": self._names[seat],
+            "position": as_seen_by(self.position(), self._names[seat]),
+            "points": points,
+        }

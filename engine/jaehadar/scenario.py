@@ -2,8 +2,10 @@
 
 from dataclasses import dataclass
 from itertools import islice, product
+from random import Random
 from typing import Annotated, ClassVar, NamedTuple
 
+import numpy as np
 from pydantic import Field
 
 from ..inputs import (
@@ -22,8 +24,17 @@ from ..inputs import (
     refuse_repeats,
     validate,
 )
-from .constants import GARRISON, MAX_BORDERS, MAX_FACTIONS, MAX_PROVINCES, MAX_REGIONS, STARTING_DIVISIONS
+from .constants import (
+    GARRISON,
+    MAX_BORDERS,
+    MAX_FACTIONS,
+    MAX_PROVINCES,
+    MAX_REGIONS,
+    NOBODY,
+    STARTING_DIVISIONS,
+)
 from .generator import SMALLEST_HOME, SMALLEST_PLANET, Chart, Recipe, draw_chart
+from .loading import write_map
 from .position import (
     Bonus,
     GameName,
@@ -34,6 +45,7 @@ from .position import (
     check_position,
     province_names,
 )
+from .state import Games
 
 FORMAT_VERSION = 1
 
@@ -49,9 +61,26 @@ _NAMES = [
     for middle, end, start in product(
         ("", "ar", "el", "im", "ov"),
         ("a", "on", "is", "eth", "ur", "ia", "os", "ax"),
-        ("Bel", "Cor", "Dray", "Esk", "Fen", "Gal", "Hesp", "Ist", "Jun", "Kol", "Lum", "Myr", "Nov", "Orr", "Pyr"),
+        (
+            "Bel",
+            "Cor",
+            "Dray",
+            "Esk",
+            "Fen",
+            "Gal",
+            "Hesp",
+            "Ist",
+            "Jun",
+            "Kol",
+            "Lum",
+            "Myr",
+            "Nov",
+            "Orr",
+            "Pyr",
+        ),
     )
 ]
+Random(0).shuffle(_NAMES)
 
 
 class DrawnRegion(Model):
@@ -90,7 +119,9 @@ class DrawnScenario(Settings):
     regions: Annotated[list[DrawnRegion], Field(min_length=1, max_length=MAX_REGIONS)]
     borders: Annotated[dict[Name, Neighbours], _ByProvince]
     divisions: Annotated[dict[Name, Divisions], _ByProvince] = Field(default_factory=dict)
-    coordinates: Annotated[dict[Name, tuple[Coordinate, Coordinate]], _ByProvince] = Field(default_factory=dict)
+    coordinates: Annotated[dict[Name, tuple[Coordinate, Coordinate]], _ByProvince] = Field(
+        default_factory=dict
+    )
 
 
 class GeneratedScenario(Settings):
@@ -119,10 +150,20 @@ class RandomMaps(NamedTuple):
             ],
             "borders": borders,
             "coordinates": {
-                name: (round(place.real), round(place.imag)) for name, place in zip(names, chart.places, strict=True)
+                name: (round(place.real), round(place.imag))
+                for name, place in zip(names, chart.places, strict=True)
             },
         }
         return _opening(validate(DrawnScenario, drawn))
+
+    def lay_out(self, chart: Chart, games: Games, index: int) -> None:
+        """Write the same opening straight into a game's records, which is far quicker."""
+        write_map(games, index, chart.regions, chart.borders)
+        homes, provinces = np.array(chart.homes), games.provinces[index]
+        provinces["owner"], provinces["divisions"] = NOBODY, self.settings.neutral_divisions
+        provinces["owner"][homes], provinces["divisions"][homes] = np.arange(len(homes))[:, None], GARRISON
+        provinces["divisions"][homes[:, 0]] += STARTING_DIVISIONS - homes.shape[1]
+        games.factions["capital"][index] = homes[:, 0]
 
 
 @dataclass(frozen=True)

@@ -1,0 +1,116 @@
+"""The Jae'Hadar script. It reads only the observation and the mask, so a network can learn all that it does."""
+
+from ...engine.jaehadar.constants import GARRISON
+from ...engine.jaehadar.odds import forecast, odds_table
+from ...engine.kernel import entry, small_kernel
+from ...engine.records import Array
+from ...envs.jaehadar.actions import ALL, DONE, HALF, ONE, SHARES, attack_choice, reinforce_choice, share_of
+from ...envs.jaehadar.batch import JaeHadarBatch
+from ...envs.jaehadar.features import ProvinceFeatures
+from ...envs.jaehadar.view import tables_of
+from .council import Council, Option, amount, better, index
+from .worth import appraise, battle_worth, garrison_worth
+
+
+def play(batch: JaeHadarBatch, rows: Array, styles: Array, luck: Array, choices: Array) -> None:
+    """Fill in these rows of `choices`. `styles` has one record, or one for each game. The dice are luck enough."""
+    seen = (batch.by_row(batch.seen.observation), batch.by_row(batch.seen.action_mask))
+    _think(rows, *seen, batch.layout.bounds, odds_table(), styles, choices, threads=batch.threads)
+
+
+@entry
+def _think(
+    row: int,
+    observations: Array,
+    masks: Array,
+    bounds: tuple[int, ...],
+    odds: Array,
+    styles: Array,
+    choices: Array,
+) -> None:
+    seen = tables_of(observations[row], bounds)
+    council = Council(styles[min(row, len(styles) - 1)], seen, masks[row], odds)
+    if seen.turn.deploying:
+        choices[row, 0] = _choose_deployment(council)
+    elif seen.turn.attacking:
+        choices[row, 0] = _choose_attack(council)
+    else:
+        choices[row, 0] = _choose_move(council)
+
+
+@small_kernel
+def _sides(council: Council, border: int) -> tuple[ProvinceFeatures, ProvinceFeatures]:
+    """The own province first."""
+    ends, provinces = council.seen.borders[border].ends, council.seen.provinces
+    side = int(provinces[index(ends[1])].own)
+    return provinces[index(ends[side])], provinces[index(ends[1 - side])]
+
+
+@small_kernel
+def _reinforcing(council: Council, share: int, province: int) -> int:
+    return reinforce_choice(len(council.seen.borders), len(council.seen.provinces), share, province)
+
+
+@small_kernel
+def _choose_deployment(council: Council) -> int:
+    """Whatever adds the most for each point that it takes."""
+    style, borders = council.style, len(council.seen.borders)
+    points, best = amount(council.seen.turn.points), Option(-1e9, DONE)
+    for border in range(borders):
+        if council.mask[attack_choice(borders, ALL, border)]:
+            source, province = _sides(council, border)
+            spare = amount(source.divisions) - GARRISON
+            planned = forecast(council.odds, spare, amount(province.divisions))[0] if source.planned else 0.0
+            target = appraise(council, province, planned)
+            before = battle_worth(council, target, spare)
+            if spare and not source.planned:
+                before = max(before, garrison_worth(council, source, spare))
+            for share in range(SHARES):
+                choice, levy = attack_choice(borders, share, border), share_of(points, share)
+                if council.mask[choice]:
+                    gain = battle_worth(council, target, spare + levy) - before
+                    best = better(best, gain / (levy + style.bulk), choice)
+    for province in range(len(council.seen.provinces)):
+        if council.mask[_reinforcing(council, ALL, province)]:
+            post = council.seen.provinces[province]
+            if post.threat and not post.planned:
+                spare = amount(post.divisions) - GARRISON
+                before = garrison_worth(council, post, spare) if spare else 0.0
+                for share in (HALF, ALL):
+                    choice, levy = _reinforcing(council, share, province), share_of(points, share)
+                    if council.mask[choice]:
+                        gain = garrison_worth(council, post, spare + levy) - before
+                        best = better(best, gain / (levy + style.bulk), choice)
+    return best.choice
+
+
+@small_kernel
+def _choose_attack(council: Council) -> int:
+    """Any attack that is worth more than its divisions would be at home; small ones first."""
+    borders, best = len(council.seen.borders), Option(0.0, DONE)
+    for border in range(borders):
+        choice = attack_choice(borders, ONE, border)
+        if council.mask[choice]:
+            source, province = _sides(council, border)
+            spare = amount(source.divisions) - GARRISON
+            gain = battle_worth(council, appraise(council, province, 0.0), spare)
+            gain -= garrison_worth(council, source, spare)
+            best = better(best, gain / (spare + council.style.lone_first), choice)
+    return best.choice
+
+
+@small_kernel
+def _choose_move(council: Council) -> int:
+    """Gather the spare divisions where they are worth the most, unless they are worth more where they are."""
+    as_they_are, best = 0.0, Option(0.0, DONE)
+    for province in range(len(council.seen.provinces)):
+        post = council.seen.provinces[province]
+        if post.own * post.frontier and not post.planned:
+            spare = amount(post.divisions) - GARRISON
+            as_they_are += garrison_worth(council, post, spare) if spare else 0.0
+            for share in (HALF, ALL):
+                choice = _reinforcing(council, share, province)
+                if council.mask[choice]:
+                    worth = garrison_worth(council, post, spare + share_of(amount(post.reserve), share))
+                    best = better(best, worth * (council.style.split if share == HALF else 1.0), choice)
+    return best.choice if best.merit > as_they_are else DONE
