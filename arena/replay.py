@@ -93,9 +93,9 @@ class Replay:
                 result = adjudicate({key: turn[key] for key in ("position", "orders", "dice") if key in turn})
                 ranks = history.ranks if index + 1 == len(history.turns) else None
                 recorded = turn | {"position": history.position_after(index), "ranks": ranks}
-                for key in filter(recorded.__contains__, result):
+                for key in ("position", "reports", "ranks"):
                     with blame(key):
-                        _compare(recorded[key], result[key])
+                        _compare(recorded.get(key), result.get(key))
 
     def _content(self) -> Json:
         content = {"format": FORMAT} | vars(self) | vars(self.history)

@@ -7,7 +7,7 @@ from PIL import Image
 from .frame import Frame, Stage
 from .painter import Group, paint
 from .shapes import Polygon, Shape, Text, badge
-from .style import INK, MUTED, PANEL, shorten
+from .style import INK, MUTED, PANEL, Point, font, shorten
 
 _WIDTH = 300
 _HEAD = 108
@@ -35,9 +35,16 @@ def poster(stage: Stage, frame: Frame) -> Image.Image:
 def _panel(stage: Stage, frame: Frame, bottom: float) -> Iterator[Shape]:
     yield Polygon(((0, 0), (2 * _WIDTH, 0), (2 * _WIDTH, 2 * bottom), (0, 2 * bottom)), PANEL)
     yield Text((24, 36), stage.title.upper(), 13, MUTED, "start")
-    yield Text((24, 64), shorten(frame.heading, 26), min(25, 520 / len(frame.heading[:26])), INK, "start")
+    yield _fitted((24, 64), frame.heading, 25, INK)
     for seat, (name, standing) in enumerate(zip(stage.seats, frame.standings, strict=True)):
         top = _HEAD + _SEAT_HEIGHT * seat
         yield from badge(seat, (37, top + 18), 11)
-        yield Text((64, top + 8), shorten(name, 27), 16, MUTED if standing.out else INK, "start")
-        yield Text((64, top + 29), standing.summary, min(13, 480 / len(standing.summary)), MUTED, "start")
+        yield _fitted((64, top + 8), name, 16, MUTED if standing.out else INK)
+        yield _fitted((64, top + 29), standing.summary, 13, MUTED)
+
+
+def _fitted(at: Point, words: str, size: float, colour: str) -> Text:
+    """Smaller if it would run off the panel."""
+    words = shorten(words, 45)
+    room = (_WIDTH - at[0] - 16) / max(font(size).getlength(words), 1)
+    return Text(at, words, size * min(room, 1), colour, "start")

@@ -91,12 +91,14 @@ def month(events: Events) -> Iterator[Shape]:
     chart = events.after
     for sector in dict.fromkeys(combat.log["sector"] for combat in events.combats):
         yield from burst(centre(chart, sector), 0.58 * CELL, ALARM)
+    drawn = Counter[tuple[str, str]]()  # so that empires on one route do not hide each other
     for move in events.moves:
+        route = move.origin, move.target
+        bend = JUMP_BEND * (move.jump + drawn[route] / 2)
+        drawn[route] += 1
         colour = SEAT_COLOURS[chart.seats[move.empire]]
         gap = 0.45 * CELL if move.target in chart.systems else 0.27 * CELL
-        yield from arrow(
-            centre(chart, move.origin), centre(chart, move.target), colour, gap, JUMP_BEND * move.jump
-        )
+        yield from arrow(centre(chart, move.origin), centre(chart, move.target), colour, gap, bend)
 
 
 def omens(events: Events) -> Iterator[Shape]:

@@ -15,7 +15,7 @@ function html(tag, ...children) {
 const packed = new Blob([Uint8Array.from(atob($("#show").textContent), (byte) => byte.charCodeAt(0))]);
 const show = await new Response(packed.stream().pipeThrough(new DecompressionStream("gzip"))).json();
 const lastTurn = show.views[0].length - 1;
-const state = { view: 0, turn: 0, speed: 0, timer: null, drawn: new Set(), markGraphs: [] };
+const state = { view: 0, turn: 0, speed: 0, timer: null, markGraphs: [] };
 
 const draw = (numbers) => numbers.map((number) => drawShape(show.shapes[number]));
 const drawBadge = (seat) => draw(show.badges[seat]);
@@ -33,10 +33,7 @@ for (const slot of $$("[data-symbol]")) slot.append(icon(draw(show.symbols[slot.
 function goTo(turn) {
   state.turn = Math.min(Math.max(turn, 0), lastTurn);
   const frame = show.views[state.view][state.turn];
-  const nodes = draw(frame.shapes);
-  nodes.forEach((node, index) => node.classList.toggle("new", !state.drawn.has(frame.shapes[index])));
-  state.drawn = new Set(frame.shapes);
-  pieces.replaceChildren(...nodes);
+  pieces.replaceChildren(...draw(frame.shapes));
   $("#heading").textContent = frame.heading;
   $("#timeline").value = state.turn;
   $("#tip").hidden = true;
