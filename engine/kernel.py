@@ -14,7 +14,7 @@ from functools import cache, cached_property
 from importlib.util import find_spec, resolve_name
 from pathlib import Path
 from types import FunctionType
-from typing import Any, TypeVar
+from typing import Any, NamedTuple, TypeVar
 
 import numba
 import numpy as np
@@ -41,8 +41,20 @@ def small_kernel(function: Function) -> Function:
     return register_jitable(**_OPTIONS, forceinline=True)(function)
 
 
+class Scratch(NamedTuple):
+    """Arrays that a kernel needs only while it runs. Games take turns with them, so they stay in the cache."""
+
+    arrays: tuple[Array, ...]
+
+    def for_thread(self) -> "Scratch":
+        return Scratch(tuple(array.copy() for array in self.arrays))
+
+
 class Launcher:
-    """Runs a kernel once for each index. The kernel may write only to what is that index's own."""
+    """Runs a kernel once for each index. The kernel may write only to what is that index's own.
+
+    The exception is an argument with a `for_thread` method, such as Scratch: each thread gets its own.
+    """
 
     def __init__(self, function: Callable[..., None]) -> None:
         self._function = function
@@ -53,7 +65,7 @@ class Launcher:
             loop(indices, arguments)
         else:
             parts = np.array_split(indices, threads)
-            list(_pool(threads, os.getpid()).map(lambda part: loop(part, arguments), parts))
+            list(_pool(threads, os.getpid()).map(lambda part: loop(part, _own(arguments)), parts))
 
     @cached_property
     def _loop(self) -> Any:
@@ -66,6 +78,10 @@ class Launcher:
         dispatcher: Any = numba.njit(nogil=True, **_OPTIONS)(loop)
         _cache_in(_cache_folder(function.__module__), dispatcher)
         return dispatcher
+
+
+def _own(arguments: tuple[Any, ...]) -> tuple[Any, ...]:
+    return tuple(item.for_thread() if hasattr(item, "for_thread") else item for item in arguments)
 
 
 entry = Launcher

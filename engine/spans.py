@@ -335,6 +335,24 @@ def _copy_into(typing: Any, target: Any, source: Any) -> Any:
     return (types.none(target, source), generate) if target.dtype == source.dtype else None
 
 
+@intrinsic
+def _stream_into(typing: Any, target: Any, source: Any) -> Any:
+    def generate(context: Any, builder: Any, signature: Any, args: Any) -> None:
+        (to, _), (data, size) = _bytes(builder, target, args[0]), _bytes(builder, source, args[1])
+        line, width = ir.VectorType(cgutils.int32_t, _CACHE_LINE // 4).as_pointer(), size.type(_CACHE_LINE)
+        head = builder.and_(builder.neg(builder.ptrtoint(to, size.type)), size.type(_CACHE_LINE - 1))
+        head = builder.select(builder.icmp_signed("<", head, size), head, size)
+        tail = builder.sub(size, builder.urem(builder.sub(size, head), width))
+        cgutils.raw_memcpy(builder, to, data, head, 1)
+        with cgutils.for_range_slice(builder, head, tail, width) as (offset, _):
+            value = builder.load(builder.bitcast(builder.gep(data, [offset]), line), align=1)
+            store = builder.store(value, builder.bitcast(builder.gep(to, [offset]), line), align=_CACHE_LINE)
+            store.set_metadata("nontemporal", builder.module.add_metadata([cgutils.int32_t(1)]))
+        cgutils.raw_memcpy(builder, builder.gep(to, [tail]), builder.gep(data, [tail]), builder.sub(size, tail), 1)
+
+    return (types.none(target, source), generate) if target == source else None
+
+
 @intrinsic(prefer_literal=True)
 def _prefetch_next(typing: Any, row: Any, stride: Any, lines: Any) -> Any:
     def generate(context: Any, builder: Any, signature: Any, args: Any) -> None:
@@ -356,6 +374,9 @@ prefetch_next: Any = _prefetch_next
 fill_bytes: Any = _fill_bytes
 # (target, source): copy a span to the start of another of its dtype, which it must not overlap.
 copy_into: Any = _copy_into
+# (target, source): the same for spans of one length, but past the cache, where a batch of observations
+# would push the games out.
+stream_into: Any = _stream_into
 
 
 # The door.

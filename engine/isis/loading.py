@@ -24,8 +24,8 @@ def allocate(position: Position, games: int, boards: int, orders: Sequence[int])
         fleets=zeros(Fleet, games, fleets + 1),  # sorting needs a spare
         sectors=zeros(Sector, boards, sectors),
         orders=order_lists(games, orders),
-        effects=zeros(Effects, games, sectors),
-        melee=np.zeros((games, fleets + 1), np.int16),
+        effects=zeros(Effects, sectors),
+        melee=np.zeros(fleets + 1, np.int16),
         findings=zeros(Finding, games, seats, 4 * sectors + fleets + 1),
         battles=zeros(Battle, games, seats, position.max_fleets),
     )

@@ -156,10 +156,13 @@ class Games(NamedTuple):
     fleets: Array
     sectors: Array
     orders: tuple[Array, Array, Array]
-    effects: Array
+    effects: Array  # this and `melee` are scratch, which games take turns with
     melee: Array
     findings: Array
     battles: Array
+
+    def for_thread(self) -> "Games":
+        return self._replace(effects=self.effects.copy(), melee=self.melee.copy())
 
 
 @small_kernel
@@ -174,6 +177,7 @@ def orders_at(games: Games, index: int) -> tuple[Table[Order], Table[Order], Tab
 @small_kernel
 def game_at(games: Games, index: int) -> Game:
     prefetch_next(games.fleets[index], 1, 12)
+    prefetch_next(games.systems[index], 1, 5)
     for seat in range(games.empires.shape[1]):
         prefetch_next(games.findings[index, seat], games.empires.shape[1], 3)
         prefetch_next(games.battles[index, seat], games.empires.shape[1], 1)
@@ -184,8 +188,8 @@ def game_at(games: Games, index: int) -> Game:
         games.fleets[index],
         games.sectors[min(index, len(games.sectors) - 1)],
         orders_at(games, index),
-        games.effects[index],
-        games.melee[index],
+        games.effects,
+        games.melee,
         games.findings[index],
         games.battles[index],
     )

@@ -17,6 +17,7 @@ from ...engine.isis.scans import scan_openings
 from ...engine.isis.scenario import IsisScenario
 from ...engine.isis.state import Games
 from ...engine.isis.tracking import learn
+from ...engine.kernel import Scratch
 from ...engine.records import Array, copy_rows
 from ..batch import Batch
 from .actions import heads_of, menus_of, most_listed_orders
@@ -42,7 +43,8 @@ class IsisBatch(Batch):
         boards = self.games if self._recipe else 1
         self.arrays = allocate(self._position, self.games, boards, self._menu_orders)
         self.knowledge = blank_knowledge(self.arrays)
-        self._unspent = np.zeros((self.games, len(self._position.systems), 4), np.int64)
+        self._unspent = Scratch((np.zeros((len(self._position.systems), 4), np.int64),))
+        self._draft = Scratch((np.zeros(self.layout.size, np.float32), np.zeros(self.head_starts[-1], np.int8)))
         self._defaults = np.zeros(self.head_starts[-1], np.int8)
         self._defaults[self.head_starts[:-1]] = 1
         opening = load_position(self._position)
@@ -124,7 +126,7 @@ class IsisBatch(Batch):
             )
 
     def _observe(self, rows: Array, games: Array, seats: Array, observation: Array, mask: Array) -> None:
-        shapes = (self.layout.bounds, self.layout.scales, self._terrain, self.head_starts, self._defaults)
+        shapes = (self.layout.bounds, self.layout.scales, self._terrain, self.head_starts, self._defaults, self._draft)
         observe(
             rows,
             self.arrays,

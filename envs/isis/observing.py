@@ -14,9 +14,9 @@ from ...engine.isis.constants import (
 from ...engine.isis.knowledge import Knowledge, View, known_contacts, view_at
 from ...engine.isis.state import Fleet, Games
 from ...engine.isis.tracking import FORGOTTEN_AFTER, likely_hp
-from ...engine.kernel import entry, small_kernel
+from ...engine.kernel import Scratch, entry, small_kernel
 from ...engine.records import Array, Table, dtype_of
-from ...engine.spans import as_records, copy_into
+from ...engine.spans import as_records, copy_into, stream_into
 from ..layout import rescale
 from .features import FleetFeatures, IntelFeatures, SummaryFeatures
 from .intents import port_at
@@ -38,11 +38,13 @@ def observe(
     terrain: Array,
     starts: Array,
     defaults: Array,
+    draft: Scratch,
     observations: Array,
     masks: Array,
 ) -> None:
     index, seat = pairs[0][row], pairs[1][row]
-    view, out = view_at(games, knowledge, index, seat), observations[row]
+    # Drafted in the cache and copied out whole, as scattered writes to new memory stall.
+    view, (out, mask) = view_at(games, knowledge, index, seat), draft.arrays
     describe_public(view, bounds, out)
     _describe_summary(view, as_records(out[bounds[3] : bounds[4]], _SUMMARY)[0])
     _describe_intel(view, as_records(out[bounds[4] : bounds[5]], _INTEL))
@@ -51,10 +53,12 @@ def observe(
         _describe_fleet(view, view.fleets[slot], fleets[slot], out[bounds[6] + slot * len(view.systems) :])
     copy_into(out[bounds[7] :], terrain[min(index, len(terrain) - 1)])
     _describe_sectors(view, out[bounds[8] :], out[bounds[9] :])
-    copy_into(masks[row], defaults)
+    copy_into(mask, defaults)
     if not games.empires[index, seat].rank:
-        unmask_choices(view, fleets, starts, masks[row])
+        unmask_choices(view, fleets, starts, mask)
     rescale(out, scales)
+    stream_into(observations[row], out)
+    copy_into(masks[row], mask)
 
 
 @small_kernel

@@ -16,7 +16,7 @@ from ...engine.isis.constants import (
 from ...engine.isis.knowledge import Knowledge, View, is_own, view_at
 from ...engine.isis.pieces import system_piece
 from ...engine.isis.state import REPAIRS, SPELLS, TRANSFERS, Fleet, Games, Order, State, System, orders_at
-from ...engine.kernel import entry, kernel, small_kernel
+from ...engine.kernel import Scratch, entry, kernel, small_kernel
 from ...engine.records import Array, Table
 from ...engine.spans import copy_into
 from . import actions
@@ -41,9 +41,9 @@ class Sheet(NamedTuple):
 
 @entry
 def give_orders(
-    index: int, games: Games, knowledge: Knowledge, menus: Menus, choices: Array, unspent: Array
+    index: int, games: Games, knowledge: Knowledge, menus: Menus, choices: Array, scratch: Scratch
 ) -> None:
-    sheet = Sheet(games.state[index], orders_at(games, index), games.systems[index], unspent[index])
+    sheet = Sheet(games.state[index], orders_at(games, index), games.systems[index], scratch.arrays[0])
     for seat in range(choices.shape[1]):
         view, chosen = view_at(games, knowledge, index, seat), choices[index, seat]
         if not view.standings[seat].out:
