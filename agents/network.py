@@ -9,8 +9,10 @@ from torch import Tensor, nn
 
 from ..engine.games import game_module
 from ..envs.batch import Batch
+from ..envs.layout import feature_names
 
 MASKED_LOGIT = -1e4  # finite, so that entropy needs no special case
+_SMALL = 0.01  # output layers start small, so that every choice starts about as likely
 
 
 class HeadGroup(NamedTuple):
@@ -66,6 +68,18 @@ class NamedLinear(nn.Linear):
     def __init__(self, features: Sequence[str], width: int) -> None:
         super().__init__(len(features), width)
         self.features = list(features)
+
+
+def qualified_names(*records: type) -> list[str]:
+    return [f"{record.__name__}.{name}" for record in records for name in feature_names(record)]
+
+
+def output_layer(inputs: int, outputs: int) -> nn.Linear:
+    layer = nn.Linear(inputs, outputs)
+    with torch.no_grad():
+        layer.weight.mul_(_SMALL)
+        layer.bias.zero_()
+    return layer
 
 
 def mask_logits(mask: Tensor) -> Tensor:

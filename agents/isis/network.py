@@ -8,24 +8,10 @@ from torch import Tensor, nn
 
 from ...engine.isis.constants import RESOURCES, ROUNDS
 from ...envs.isis import actions, features
-from ...envs.layout import feature_names
-from ..network import Critic, HeadGroup, NamedLinear, Policy
+from ..network import Critic, HeadGroup, NamedLinear, Policy, output_layer, qualified_names
 from .encoding import TRIP_FEATURES, Encoded, Encoder
 
 _FLEET_SCALE = 8  # a usual number of fleets
-_SMALL = 0.01  # output layers start small, so that every choice starts about as likely
-
-
-def _names(*records: type) -> list[str]:
-    return [f"{record.__name__}.{name}" for record in records for name in feature_names(record)]
-
-
-def _output(inputs: int, outputs: int) -> nn.Linear:
-    layer = nn.Linear(inputs, outputs)
-    with torch.no_grad():
-        layer.weight.mul_(_SMALL)
-        layer.bias.zero_()
-    return layer
 
 
 def _by_choice(layer: nn.Linear, hidden: Tensor) -> Tensor:
@@ -39,7 +25,9 @@ class _Menu(nn.Module):
     def __init__(self, entry_features: int, width: int) -> None:
         super().__init__()
         self.fixed = nn.Parameter(torch.zeros(actions.MENU, width + 1))
-        self.entries = nn.Sequential(nn.Linear(entry_features, width), nn.ReLU(), _output(width, width + 1))
+        self.entries = nn.Sequential(
+            nn.Linear(entry_features, width), nn.ReLU(), output_layer(width, width + 1)
+        )
 
     def forward(self, entries: Tensor, hidden: Tensor) -> Tensor:
         weights = torch.cat([self.fixed, self.entries(entries)])
@@ -50,22 +38,26 @@ class IsisPolicy(Policy):
     def __init__(self, width: int) -> None:
         super().__init__(width)
         system, trip = 3 * width // 4, width // 4
-        self.read_overview = NamedLinear(_names(features.RaceFeatures, features.SummaryFeatures), width)
-        self.read_system = NamedLinear(_names(features.PlaceFeatures, features.IntelFeatures), system)
-        self.read_fleet = NamedLinear(_names(features.FleetFeatures), width)
+        self.read_overview = NamedLinear(
+            qualified_names(features.RaceFeatures, features.SummaryFeatures), width
+        )
+        self.read_system = NamedLinear(
+            qualified_names(features.PlaceFeatures, features.IntelFeatures), system
+        )
+        self.read_fleet = NamedLinear(qualified_names(features.FleetFeatures), width)
         self.read_trip = NamedLinear(TRIP_FEATURES, trip)
         self.council = nn.Linear(width + system + width, width)
         self.brief_systems, self.brief_fleets = nn.Linear(width, system), nn.Linear(width, width)
         self.system = nn.Linear(system, system, bias=False)
         self.fleet = nn.Linear(width + system, width, bias=False)
         self.as_goal, self.as_traveller = nn.Linear(system, trip), nn.Linear(width, trip, bias=False)
-        self.score_trip = _output(trip, 2)
+        self.score_trip = output_layer(trip, 2)
         self.foresee = nn.Linear(trip, width, bias=False)
         self.expect_fleets = nn.Parameter(torch.zeros(system))
-        self.score_nearby = _output(width, 2 + len(features.PLANES))
+        self.score_nearby = output_layer(width, 2 + len(features.PLANES))
         self.score_load, self.score_plan = _Menu(RESOURCES, width), _Menu((ROUNDS + 1) * 4, width)
-        self.score_fleet = _output(width, actions.STANCES + len(actions.FLEET_SPELLS))
-        self.score_system = _output(system, sum(actions.system_heads()))
+        self.score_fleet = output_layer(width, actions.STANCES + len(actions.FLEET_SPELLS))
+        self.score_system = output_layer(system, sum(actions.system_heads()))
 
     @staticmethod
     def encoder(batch: Any) -> Encoder:
@@ -130,16 +122,20 @@ class IsisPolicy(Policy):
 class IsisCritic(Critic):
     def __init__(self, width: int) -> None:
         super().__init__()
-        sides = [f"{side}.{name}" for side in ("own", "rivals") for name in _names(features.SideFeatures)]
+        sides = [
+            f"{side}.{name}" for side in ("own", "rivals") for name in qualified_names(features.SideFeatures)
+        ]
         system = 3 * width // 4
-        self.read_overview = NamedLinear([*_names(features.RaceFeatures), *sides], width)
-        self.read_system = NamedLinear(_names(features.PlaceFeatures, features.ContestFeatures), system)
+        self.read_overview = NamedLinear([*qualified_names(features.RaceFeatures), *sides], width)
+        self.read_system = NamedLinear(
+            qualified_names(features.PlaceFeatures, features.ContestFeatures), system
+        )
         self.judge = nn.Sequential(
             nn.Linear(width + system, 2 * width),
             nn.ReLU(),
             nn.Linear(2 * width, width),
             nn.ReLU(),
-            _output(width, 1),
+            output_layer(width, 1),
         )
 
     @staticmethod
