@@ -14,6 +14,7 @@ class Objective:
 
     worth: Float
     opposition: Float  # the strength that wins that worth half of the time
+    patience: Float  # what is left of its worth to a fleet two months away
     committed: Float  # the strength of the fleets sent
     arriving: Float  # of those, the strength there after this month's moves
 
@@ -22,6 +23,7 @@ class Duty:
     """A fleet's part in the month."""
 
     strength: Float
+    supplied: Float  # from 0 to 1
     cargo: Annotated[Array, np.int64, (3,)]  # after loading
     goal: Int16  # a system, or NOWHERE
     destination: Int16

@@ -22,8 +22,23 @@ from .tactics import choose_plans
 def play(batch: IsisBatch, rows: Array, styles: Array, luck: Array, choices: Array) -> None:
     """Fill in these rows of `choices`. `styles` has one record, or one for each game."""
     fleets, systems = batch.layout.blocks["routes"].shape
-    notes = (zeros(Objective, systems), zeros(Duty, fleets), np.zeros((fleets, systems)), np.zeros((systems, 4), np.int64))
-    _think(rows, batch.arrays, batch.knowledge, batch.menus, styles, luck, Scratch(notes), choices, threads=batch.threads)
+    notes = (
+        zeros(Objective, systems),
+        zeros(Duty, fleets),
+        np.zeros((fleets, systems)),
+        np.zeros((systems, 4), np.int64),
+    )
+    _think(
+        rows,
+        batch.arrays,
+        batch.knowledge,
+        batch.menus,
+        styles,
+        luck,
+        Scratch(notes),
+        choices,
+        threads=batch.threads,
+    )
 
 
 @entry

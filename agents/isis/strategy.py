@@ -1,6 +1,15 @@
 """Where fleets go: each system is valued and weighed, and fleets are dealt out to where they add most."""
 
-from ...engine.isis.constants import BELLEVIDIUM, ENERGEL, MAX_CARGO, MAX_HP, NOWHERE, WILDS_PER_COMBAT
+from ...engine.isis.constants import (
+    BELLEVIDIUM,
+    ENERGEL,
+    FLEET_COST,
+    MAX_CARGO,
+    MAX_HP,
+    MAX_SYSTEMS,
+    NOWHERE,
+    WILDS_PER_COMBAT,
+)
 from ...engine.isis.knowledge import Intel, View, is_hostile, is_own
 from ...engine.isis.routes import JUMPING, NO_WAY, WALKING
 from ...engine.isis.tracking import FORGOTTEN_AFTER
@@ -11,7 +20,8 @@ from ...envs.isis.actions import FLEET_HEADS
 from .council import Council, Objective
 
 _USEFUL_SUPPLIES = 20  # a combat seldom uses more
-_OUT_OF_THE_QUESTION = -100.0
+_USUAL_ENERGEL = 8  # income
+_OUT_OF_THE_QUESTION = -1e9
 
 
 @kernel
@@ -40,28 +50,39 @@ def months_to(view: View, council: Council, slot: int, system: int) -> int:
 
 @small_kernel
 def _assess(view: View, council: Council, system: Intel, objective: Objective) -> None:
-    style, (here, near, far) = (
-        council.style,
-        (system.hostile_hp[0], system.hostile_hp[1], system.hostile_hp[2]),
-    )
-    riches, exposure = style.income * (system.income[ENERGEL] / 8 - 1), 1 / system.hostile_system_months
+    style, here, near, far = council.style, system.hostile_hp[0], system.hostile_hp[1], system.hostile_hp[2]
+    exposure, worth = 1 / system.hostile_system_months, _plain_worth(view, council, system)
     if is_own(view, system):
         threat = here + near + style.far_threat * far + style.unseen_threat * exposure
-        worth = style.defence + riches + style.hoard * min(system.stock[ENERGEL] / 25, 2.0)
-        objective.worth = worth * (1.0 if here else threat / (threat + style.alarm))
-        objective.opposition = style.defence_odds * threat + style.reserve
+        worth = worth * style.defence + style.hoard * min(system.stock[ENERGEL] / FLEET_COST, 2.0)
+        objective.worth = worth * (style.siege if here else threat / (threat + style.alarm))
+        objective.opposition = style.defence_odds * threat + style.defence_reserve
+        objective.patience = style.defence_patience
     else:
         expected = here + style.near_target * near + style.far_target * far + style.rival_claim * exposure
-        objective.worth = 1 + riches
+        objective.worth, objective.patience = worth, style.settling_patience
         if is_hostile(view, system):
             staleness = min(view.memory.month - view.looked[system.sector], FORGOTTEN_AFTER) / FORGOTTEN_AFTER
             expected += style.unseen_garrison * staleness
             held = min(view.memory.month - system.held_since, 4) / 4
             objective.worth = (
-                style.conquest + riches + style.loot * held + style.envy * _leads(view, system.owner)
+                worth * (style.conquest + style.envy * _leads(view, system.owner)) + style.loot * held
             )
+            objective.patience = style.attack_patience
         objective.opposition = style.attack_odds * expected + style.reserve
     objective.committed = objective.arriving = 0.0
+
+
+@small_kernel
+def _plain_worth(view: View, council: Council, system: Intel) -> float:
+    """A system is worth its point a month, its Energel, and the way that it opens to others."""
+    routes, crossroads, onward = view.routes[system.sector], 0.0, 0.0
+    for index in range(len(routes)):
+        nearness = (routes[index].band == 1) + 0.6 * (routes[index].band == 2)
+        crossroads += nearness
+        onward += nearness * (not is_own(view, view.systems[index]))
+    riches, style = system.income[ENERGEL] / _USUAL_ENERGEL, council.style
+    return 1 + style.income * riches * riches + style.crossroads * crossroads + style.onward * onward
 
 
 @small_kernel
@@ -78,9 +99,9 @@ def _leads(view: View, seat: int) -> bool:
 @small_kernel
 def _gauge(view: View, council: Council, slot: int) -> None:
     style, fleet, duty = council.style, view.fleets[slot], council.duties[slot]
-    supplied = min((duty.cargo[0] + duty.cargo[1] + duty.cargo[2]) / _USEFUL_SUPPLIES, 1.0)
+    duty.supplied = min((duty.cargo[0] + duty.cargo[1] + duty.cargo[2]) / _USEFUL_SUPPLIES, 1.0)
     vigour = fleet.hp + style.mettle_strength * min(fleet.mettle, WILDS_PER_COMBAT)
-    duty.strength = vigour * (style.drained_strength + (1 - style.drained_strength) * supplied)
+    duty.strength = vigour * (style.drained_strength + (1 - style.drained_strength) * duty.supplied)
     duty.strength *= duty.cargo[ENERGEL] > 0
     duty.assigned = False
 
@@ -124,16 +145,26 @@ def _appeal(view: View, council: Council, slot: int, index: int) -> float:
     appeal = objective.worth * gain * (months <= view.memory.months_left)
     if own:
         appeal += _refit_appeal(view, council, slot, system, months)
-    patience = style.defence_patience if own else style.attack_patience
-    for _ in range(1, min(months, 12)):
-        appeal *= patience
+    if months > 1:
+        appeal *= objective.patience / (1 + style.weariness * (months - 2))
     waiting = system.hostile_hp[0] + style.near_target * system.hostile_hp[1]
     if months <= 1 and waiting > 0:
-        outnumbered = waiting / (waiting + objective.committed + duty.strength) - 0.5
-        appeal -= style.caution * max(outnumbered, 0.0)
+        appeal += _battle_appeal(council, slot, objective, waiting)
     # A fleet that runs out of Energel goes dark where it is.
-    appeal -= max(months + (0.0 if own else style.power_margin) - duty.cargo[ENERGEL], 0.0)
-    return appeal + style.staying * (months == 0) + style.whim * uniform(council.luck, slot * 64 + index)
+    margin = 0.0 if own else style.power_margin + style.battle_margin * (waiting > 0)
+    appeal -= style.blackout_dread * max(months + margin - duty.cargo[ENERGEL], 0.0)
+    whim = style.whim * uniform(council.luck, slot * MAX_SYSTEMS + index)
+    return appeal + style.staying * (months == 0) + whim
+
+
+@small_kernel
+def _battle_appeal(council: Council, slot: int, objective: Objective, hostile_hp: float) -> float:
+    """Combat trades HP about evenly, unless one side runs out of supplies."""
+    style, duty = council.style, council.duties[slot]
+    outnumbered = hostile_hp / (hostile_hp + objective.committed + duty.strength) - 0.5
+    engaged = min(max(hostile_hp - objective.arriving, 0.0) / MAX_HP, 1.0)
+    edge = style.bloodlust * duty.supplied - style.hunger * (1 - duty.supplied)
+    return engaged * edge - style.caution * max(outnumbered, 0.0)
 
 
 @small_kernel

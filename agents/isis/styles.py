@@ -4,13 +4,16 @@ from ...engine.records import Float
 
 
 class Style:
-    # What a system is worth, where a plain unowned one is worth 1.
-    conquest: Float  # a hostile one
-    defence: Float  # keeping one's own
-    income: Float  # for each 8 Energel a month above 8
-    hoard: Float  # for each 25 Energel in an own system's stock
+    # What a system is worth: 1, and these.
+    income: Float  # for the square of its Energel, in usual incomes
+    crossroads: Float  # for each system near it
+    onward: Float  # for each of those that is not the seat's
+    conquest: Float  # times all that, for a hostile one
+    envy: Float  # and more for the leader's, with several rivals
+    defence: Float  # times all that, for keeping one's own
+    siege: Float  # and times this with the enemy there
+    hoard: Float  # for each fleet's worth of Energel in an own system's stock
     loot: Float  # for a hostile system long held, which has had time to gather
-    envy: Float  # for a system of the leader's, with several rivals
     # The hostile HP to expect at a system.
     near_target: Float  # of what is known to be a month from a target
     far_target: Float  # two months from it
@@ -22,16 +25,23 @@ class Style:
     attack_odds: Float  # the strength, for each hostile HP, that takes a system half of the time
     defence_odds: Float
     reserve: Float  # HP added to all opposition, so that spare fleets still back others up
+    defence_reserve: Float
     # Choosing a fleet's goal.
-    attack_patience: Float  # what is left of a gain for each month of travel
+    attack_patience: Float  # what is left of a gain that is two months away
+    settling_patience: Float
     defence_patience: Float
+    weariness: Float  # how fast it falls for each month more
     repair_urge: Float
     supply_urge: Float
     drained_strength: Float  # of a fleet with an empty hold
     mettle_strength: Float  # HP for each Mettle
     caution: Float  # the price of joining a fight while outnumbered
+    bloodlust: Float  # for a fight with a full hold
+    hunger: Float  # against one with an empty hold
     engage_odds: Float  # below this, an attack waits for fleets that are on their way
     power_margin: Float  # months of Energel to have left on reaching a target
+    battle_margin: Float  # and more if a fight is likely
+    blackout_dread: Float  # for each month short
     staying: Float  # for not moving
     whim: Float
     # Logistics.
@@ -60,33 +70,43 @@ class Style:
 
 
 _ADMIRAL = {
-    "conquest": 1.4,
-    "defence": 1.67,
-    "income": 9.57,
-    "hoard": 0.295,
-    "loot": 0.237,
-    "envy": 0.186,
+    "income": 1.0,
+    "crossroads": 0.2,
+    "onward": 0.2,
+    "conquest": 1.1,
+    "envy": 0.15,
+    "defence": 1.0,
+    "siege": 1.0,
+    "hoard": 0.5,
+    "loot": 0.4,
     "near_target": 0.607,
     "far_target": 0.115,
     "unseen_garrison": 5.17,
     "rival_claim": 10.9,
-    "far_threat": 0.0714,
-    "unseen_threat": 0.457,
-    "alarm": 93.9,
+    "far_threat": 0.12,
+    "unseen_threat": 1.5,
+    "alarm": 60,
     "attack_odds": 1.53,
-    "defence_odds": 0.073,
+    "defence_odds": 0.15,
     "reserve": 8.41,
-    "attack_patience": 0.219,
+    "defence_reserve": 8,
+    "attack_patience": 0.3,
+    "settling_patience": 0.4,
     "defence_patience": 0.337,
-    "repair_urge": 0.149,
-    "supply_urge": 0.272,
+    "weariness": 1.5,
+    "repair_urge": 0.3,
+    "supply_urge": 0.6,
     "drained_strength": 0.668,
     "mettle_strength": 3.41,
-    "caution": 0.314,
+    "caution": 0.6,
+    "bloodlust": 0.15,
+    "hunger": 0.3,
     "engage_odds": 0.28,
     "power_margin": 0.806,
-    "staying": 0.00302,
-    "whim": 0.0265,
+    "battle_margin": 1.0,
+    "blackout_dread": 1.5,
+    "staying": 0.02,
+    "whim": 0.06,
     "field_energel": 8.07,
     "garrison_energel": 5.65,
     "thrift": 3.12,
