@@ -66,13 +66,18 @@ def sectors_apart(first: Sector, second: Sector) -> int:
     return max(abs(first.column - second.column), abs(first.row - second.row))
 
 
+@small_kernel
+def number_sectors(sectors: Table[Sector], width: int) -> None:
+    for index in range(len(sectors)):
+        sectors[index].row, sectors[index].column = divmod(index, width)
+
+
 @kernel
 def survey(sectors: Table[Sector], width: int, is_hex: bool, well: int) -> None:
     """Work out adjacency, reach and the Daemon Well's Dispell from the terrain."""
+    number_sectors(sectors, width)
     for index in range(len(sectors)):
-        sector = sectors[index]
-        sector.row, sector.column = index // width, index % width
-        sector.by_well = index == well
+        sectors[index].by_well = index == well
     for sector in sectors:
         _find_adjacent(sectors, sector, width, is_hex)
     for sector in sectors:

@@ -9,7 +9,7 @@ from ..inputs import InputError
 from ..kernel import entry, kernel, small_kernel
 from ..records import Array, Table, zeros
 from ..rng import Stream, draw_below
-from .board import Sector, sectors_apart, survey
+from .board import Sector, number_sectors, sectors_apart, survey
 from .constants import NOWHERE, Terrain
 from .routes import WALKING, chart
 from .state import Games, System
@@ -88,6 +88,7 @@ def streams_for(keys: Array) -> Array:
 def generate_maps(index: int, games: Games, routes: Array, recipe: Recipe, streams: Array) -> None:
     """Redraw the terrain and the places of the systems. Each empire's fleets start at its first system."""
     sectors, systems, stream = games.sectors[index], games.systems[index], streams[index]
+    number_sectors(sectors, recipe.width)
     _place_systems(sectors, systems, recipe, stream)
     hazard = recipe.hazard_sectors
     while True:

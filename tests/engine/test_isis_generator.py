@@ -84,7 +84,6 @@ def test_an_impossible_recipe_is_refused(tmp_path, grid, seats, size, message):
         load_scenario(recipe(tmp_path, grid, seats, size))
 
 
-@pytest.mark.xfail(strict=True, reason="the first map in each place of a batch is laid out before its survey")
 def test_a_map_does_not_depend_on_the_game_played_before_it():
     batch = make_batch("isis/random", 8)
     batch.reset()
