@@ -1,7 +1,6 @@
 """Checkpoints: one safetensors file with a JSON description in its header. Loading one runs no code."""
 
 import json
-import os
 from pathlib import Path
 from typing import Annotated, Literal
 
@@ -13,6 +12,7 @@ from torch import Tensor, nn
 
 from ..engine.games import GAMES, game_module
 from ..engine.inputs import InputError, Json, OpenModel, between, blame, format_version, unknown, validate
+from ..engine.outputs import write_atomically
 from .network import NamedLinear, Policy, new_policy
 
 FORMAT_VERSION = 1
@@ -60,12 +60,7 @@ def load_policy(path: Path) -> tuple[Policy, Description]:
 def write_checkpoint(path: Path, description: Description, tensors: dict[str, Tensor]) -> None:
     """Whenever the process dies, `path` holds the old checkpoint or the new one."""
     tensors = {name: tensor.detach().cpu().contiguous() for name, tensor in tensors.items()}
-    partial = path.with_name(f".{path.name}.partial")
-    with partial.open("wb") as file:
-        file.write(save(tensors, {_HEADER_KEY: description.model_dump_json()}))
-        file.flush()
-        os.fsync(file.fileno())
-    partial.replace(path)
+    write_atomically(path, save(tensors, {_HEADER_KEY: description.model_dump_json()}))
 
 
 def read_checkpoint(path: Path) -> tuple[Description, dict[str, Tensor]]:

@@ -1,6 +1,7 @@
 """Agents at a table: games, matches and their statistics."""
 
 from .match import MatchResult, play_match
+from .replay import Replay, record_game
 from .seating import Seating
 
-__all__ = ["MatchResult", "Seating", "play_match"]
+__all__ = ["MatchResult", "Replay", "Seating", "play_match", "record_game"]

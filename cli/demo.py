@@ -16,9 +16,9 @@ def demo(
     games: Annotated[int, typer.Option(min=1, help="Against each opponent.")] = 400,
     out: Annotated[Path | None, typer.Option(help="[default: the first free runs/demo-N]")] = None,
 ) -> None:
-    """Train a policy on each game's duel, and show what it can beat."""
+    """Train a policy on each game's duel, show what it can beat, and write a replay."""
     from ..agents import make_agent, script_names
-    from ..arena import play_match
+    from ..arena import play_match, record_game
     from ..engine import GAMES
     from ..training import load_config, train
 
@@ -36,4 +36,7 @@ def demo(
             result = play_match(scenario, learned, make_agent(opponent, 1), games)
             table.add_row(opponent, percent_with_interval(result.win_share, result.interval))
         console().print(table)
-        print(f"Watch it: starseat play {scenario} {folder} scripted\n", flush=True)
+        record_game(scenario, [learned, make_agent("scripted", 1)], seed=0).save(
+            viewer := folder / "replay.html"
+        )
+        print(f"The policy is in {folder}. Open {viewer} to watch it play `scripted`.\n", flush=True)

@@ -2,6 +2,7 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Mapping
+from functools import reduce
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -69,6 +70,7 @@ class Batch(ABC):
         self.numbers = np.zeros(games, np.int64)  # each game's number decides its map, dice and luck
         self.steps = np.zeros(games, np.int64)  # taken in each game so far
         self._rows = np.arange(games * self.actors)
+        self._row_games = self._rows // self.actors
         self._histories: dict[int, History] = {}
         self._seen: Seen | None = None
         self._seed(seed)
@@ -140,14 +142,14 @@ class Batch(ABC):
         checked = {key: self._check_sender(*key, given) for key, given in (orders or {}).items()}
         legal, masked = self._legal(actions, checked)
         unsettled = self._ranks() == 0
-        playing = np.flatnonzero(self.seen.acting.any(axis=1))
+        playing = np.flatnonzero(_any_in_row(self.seen.acting))
         self._advance(playing, legal, checked)
         self.steps[playing] += 1
         ranks = self._ranks().astype(np.int64)
         done = unsettled & (ranks > 0)
         reward, over = np.zeros(done.shape, np.float32), np.zeros(self.games, bool)
         if done.any():
-            settled = np.flatnonzero(done.any(axis=1))
+            settled = np.flatnonzero(_any_in_row(done))
             reward[settled] = self._reward(ranks[settled]) * done[settled]
             over[settled] = ranks[settled].all(axis=1)
             if self.autoreset:
@@ -255,11 +257,16 @@ class Batch(ABC):
 
     def _look(self, reward: Array, done: Array, over: Array, ranks: Array, masked: Array) -> Seen:
         seat = np.array(self._acting_seats(), np.int64, order="C")
-        games, seats = self._rows // self.actors, seat.ravel()
-        acting = (self._ranks()[games, seats] == 0).reshape(seat.shape)
+        games, seats = self._row_games, seat.ravel()
+        acting = (self._ranks() if self.simultaneous else self._ranks()[games, seats][:, None]) == 0
         observation, mask = (rows.reshape(*seat.shape, -1) for rows in self._observed(games, seats))
         self._seen = Seen(observation, mask, seat, acting, reward, done, over, ranks, masked)
         return self._seen
+
+
+def _any_in_row(flags: Array) -> Array:
+    """`any(axis=1)`, which NumPy is slow at when rows are short."""
+    return reduce(np.logical_or, flags.T)
 
 
 def make_batch(

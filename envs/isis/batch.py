@@ -143,7 +143,7 @@ class IsisBatch(Batch):
         reveal(rows, self.arrays, self.knowledge, (games, seats), *shapes, state, threads=self.threads)
 
     def _acting_seats(self) -> Array:
-        return self._rows.reshape(self.games, self.seats) % self.seats
+        return np.broadcast_to(np.arange(self.seats), (self.games, self.seats))
 
     def _ranks(self) -> Array:
         return self.arrays.empires["rank"]
