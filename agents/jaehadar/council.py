@@ -14,6 +14,7 @@ class Council(NamedTuple):
     seen: Tables
     mask: Array
     odds: Array
+    listed: Array  # room for a list of borders or provinces
 
 
 class Option(NamedTuple):
@@ -22,8 +23,20 @@ class Option(NamedTuple):
 
 
 @small_kernel
-def better(option: Option, merit: float, choice: int) -> Option:
-    return Option(merit, choice) if merit > option.merit else option
+def better(council: Council, option: Option, merit: float, choice: int) -> Option:
+    """The choice if it is legal and has more merit, or else the option."""
+    improves = (merit > option.merit) & (council.mask[choice] != 0)
+    return Option(merit if improves else option.merit, choice if improves else option.choice)
+
+
+@small_kernel
+def open_choices(council: Council, first: int, run: int) -> Array:
+    """The borders or provinces that the mask allows in a run of choices. Listing them saves many branches."""
+    found = 0
+    for place in range(run):
+        council.listed[found] = place
+        found += council.mask[first + place]
+    return council.listed[:found]
 
 
 @small_kernel

@@ -1,5 +1,7 @@
 """The Jae'Hadar script. It reads only the observation and the mask, so a network can learn all that it does."""
 
+import numpy as np
+
 from ...engine.jaehadar.constants import GARRISON
 from ...engine.jaehadar.odds import forecast, odds_table
 from ...engine.kernel import entry, small_kernel
@@ -8,28 +10,29 @@ from ...envs.jaehadar.actions import ALL, DONE, HALF, ONE, SHARES, attack_choice
 from ...envs.jaehadar.batch import JaeHadarBatch
 from ...envs.jaehadar.features import ProvinceFeatures
 from ...envs.jaehadar.view import tables_of
-from .council import Council, Option, amount, better, index
-from .worth import appraise, battle_worth, garrison_worth
+from .council import Council, Option, amount, better, index, open_choices
+from .worth import appraise, battle_worth, garrison_worth, stake
 
 
 def play(batch: JaeHadarBatch, rows: Array, styles: Array, luck: Array, choices: Array) -> None:
     """Fill in these rows of `choices`. `styles` has one record, or one for each game. The dice are luck enough."""
     seen = (batch.by_row(batch.seen.observation), batch.by_row(batch.seen.action_mask))
-    _think(rows, *seen, batch.layout.bounds, odds_table(), styles, choices, threads=batch.threads)
+    room = np.empty((batch.games, batch.arrays.borders.shape[1] + 2), np.int16)
+    _think(rows, seen, batch.layout.bounds, odds_table(), styles, room, choices, threads=batch.threads)
 
 
 @entry
 def _think(
     row: int,
-    observations: Array,
-    masks: Array,
+    looks: tuple[Array, Array],
     bounds: tuple[int, ...],
     odds: Array,
     styles: Array,
+    room: Array,
     choices: Array,
 ) -> None:
-    seen = tables_of(observations[row], bounds)
-    council = Council(styles[min(row, len(styles) - 1)], seen, masks[row], odds)
+    seen = tables_of(looks[0][row], bounds)
+    council = Council(styles[min(row, len(styles) - 1)], seen, looks[1][row], odds, room[row])
     if seen.turn.deploying:
         choices[row, 0] = _choose_deployment(council)
     elif seen.turn.attacking:
@@ -56,31 +59,28 @@ def _choose_deployment(council: Council) -> int:
     """Whatever adds the most for each point that it takes."""
     style, borders = council.style, len(council.seen.borders)
     points, best = amount(council.seen.turn.points), Option(-1e9, DONE)
-    for border in range(borders):
-        if council.mask[attack_choice(borders, ALL, border)]:
-            source, province = _sides(council, border)
-            spare = amount(source.divisions) - GARRISON
-            planned = forecast(council.odds, spare, amount(province.divisions))[0] if source.planned else 0.0
-            target = appraise(council, province, planned)
+    for border in open_choices(council, attack_choice(borders, ALL, 0), borders):
+        source, province = _sides(council, border)
+        spare, planned = amount(source.divisions) - GARRISON, 0.0
+        if source.planned:
+            planned = forecast(council.odds, spare, amount(province.divisions))[0]
+        target, before = appraise(council, source, province, planned), 0.0
+        if spare:
             before = battle_worth(council, target, spare)
-            if spare and not source.planned:
-                before = max(before, garrison_worth(council, source, spare))
-            for share in range(SHARES):
-                choice, levy = attack_choice(borders, share, border), share_of(points, share)
-                if council.mask[choice]:
-                    gain = battle_worth(council, target, spare + levy) - before
-                    best = better(best, gain / (levy + style.bulk), choice)
-    for province in range(len(council.seen.provinces)):
-        if council.mask[_reinforcing(council, ALL, province)]:
-            post = council.seen.provinces[province]
-            if post.threat and not post.planned:
-                spare = amount(post.divisions) - GARRISON
-                before = garrison_worth(council, post, spare) if spare else 0.0
-                for share in (HALF, ALL):
-                    choice, levy = _reinforcing(council, share, province), share_of(points, share)
-                    if council.mask[choice]:
-                        gain = garrison_worth(council, post, spare + levy) - before
-                        best = better(best, gain / (levy + style.bulk), choice)
+            before = before if source.planned else max(before, garrison_worth(council, source, spare))
+        for share in range(SHARES):
+            choice, levy = attack_choice(borders, share, border), share_of(points, share)
+            merit = (battle_worth(council, target, spare + levy) - before) / (levy + style.bulk)
+            best = better(council, best, merit, choice)
+    for province in open_choices(council, _reinforcing(council, ALL, 0), len(council.seen.provinces)):
+        post = council.seen.provinces[province]
+        if stake(council, post) * post.danger * (1 - post.planned) > style.vigil:
+            spare = amount(post.divisions) - GARRISON
+            before = garrison_worth(council, post, spare)
+            for share in (HALF, ALL):
+                levy = share_of(points, share)
+                merit = (garrison_worth(council, post, spare + levy) - before) / (levy + style.bulk)
+                best = better(council, best, merit, _reinforcing(council, share, province))
     return best.choice
 
 
@@ -88,14 +88,12 @@ def _choose_deployment(council: Council) -> int:
 def _choose_attack(council: Council) -> int:
     """Any attack that is worth more than its divisions would be at home; small ones first."""
     borders, best = len(council.seen.borders), Option(0.0, DONE)
-    for border in range(borders):
-        choice = attack_choice(borders, ONE, border)
-        if council.mask[choice]:
-            source, province = _sides(council, border)
-            spare = amount(source.divisions) - GARRISON
-            gain = battle_worth(council, appraise(council, province, 0.0), spare)
-            gain -= garrison_worth(council, source, spare)
-            best = better(best, gain / (spare + council.style.lone_first), choice)
+    for border in open_choices(council, attack_choice(borders, ONE, 0), borders):
+        source, province = _sides(council, border)
+        spare = amount(source.divisions) - GARRISON
+        gain = battle_worth(council, appraise(council, source, province, 0.0), spare)
+        merit = (gain - garrison_worth(council, source, spare)) / (spare + council.style.lone_first)
+        best = better(council, best, merit, attack_choice(borders, ONE, border))
     return best.choice
 
 
@@ -109,8 +107,7 @@ def _choose_move(council: Council) -> int:
             spare = amount(post.divisions) - GARRISON
             as_they_are += garrison_worth(council, post, spare) if spare else 0.0
             for share in (HALF, ALL):
-                choice = _reinforcing(council, share, province)
-                if council.mask[choice]:
-                    worth = garrison_worth(council, post, spare + share_of(amount(post.reserve), share))
-                    best = better(best, worth * (council.style.split if share == HALF else 1.0), choice)
+                worth = garrison_worth(council, post, spare + share_of(amount(post.reserve), share))
+                merit = worth * (council.style.split if share == HALF else 1.0)
+                best = better(council, best, merit, _reinforcing(council, share, province))
     return best.choice if best.merit > as_they_are else DONE

@@ -12,7 +12,11 @@ class Style:
     focus: Float  # the weight, in that sharing, of each province still to take
     resistance: Float  # and of each hostile division in the region
     foresight: Float  # how far planned attacks count as conquests
-    completion: Float  # for each point of a bonus that it completes
+    completion: Float  # more, for the last
+    insecurity: Float  # how much less both pay in a region under threat
+    foothold: Float  # for each province that it opens the way to
+    eviction: Float  # a rival's province, near one's capital
+    buffer: Float  # a rival's province, for each point of a bonus that it threatens
     conquest: Float  # a rival's province
     breach: Float  # for each point of a rival's bonus that it breaks
     doubling: Float  # how much less, for each conquest already planned in that region
@@ -22,12 +26,13 @@ class Style:
     envy: Float  # how much more, if that rival has the larger income
     # What a battle leaves.
     kill: Float  # a rival's division destroyed
-    neutral_kill: Float
+    dread: Float  # more, near one's capital when that is in danger
     momentum: Float  # a surviving division that can attack on
     stranded: Float  # one that cannot
     onward_gain: Float  # for each point of bonus that the next conquest would work towards
     onward_breach: Float  # or break
     stride: Float  # the survivors that earn half of those two
+    approach: Float  # an army, by its share of one that could take a rival's capital
     march: Float  # an army that can reach a rival's capital and hold it
     overlap: Float  # how far an attack is wasted if another takes its province first
     # What a province is worth keeping.
@@ -36,6 +41,7 @@ class Style:
     guard: Float  # for each point of a bonus that depends on it
     home: Float  # one's own capital
     hostage: Float  # a rival's capital
+    vigil: Float  # the least expected loss that points are spent against
     alarm: Float  # the share of the worst possible attack to expect
     home_alarm: Float  # at a capital
     exposure: Float  # the price of a stack that lone divisions can wear down
@@ -47,40 +53,46 @@ class Style:
 
 
 _MARSHAL = {
-    "land": 2.29,
-    "progress": 1.35,
-    "focus": 0.947,
-    "resistance": 0.221,
-    "foresight": 0.413,
-    "completion": 0.602,
-    "conquest": 1.42,
-    "breach": 1.57,
-    "doubling": 1.03,
-    "denial": 0.895,
-    "capital": 5.8,
-    "crowd": 0.301,
-    "envy": 0.658,
-    "kill": 1.01,
-    "neutral_kill": 0.113,
-    "momentum": 1.66,
-    "stranded": 0.498,
-    "onward_gain": 0.835,
-    "onward_breach": 1.05,
-    "stride": 3.06,
-    "march": 18.1,
-    "overlap": 0.774,
-    "reserve": 0.382,
-    "hold": 1.75,
-    "guard": 0.681,
-    "home": 6.29,
-    "hostage": 43.0,
-    "alarm": 0.423,
-    "home_alarm": 1.13,
-    "exposure": 0.781,
-    "staging": 0.599,
-    "bulk": 0.336,
-    "lone_first": 1.99,
-    "split": 1.42,
+    "land": 1.72,
+    "progress": 1.13,
+    "focus": 0.933,
+    "resistance": 0.435,
+    "foresight": 0.953,
+    "completion": 0.479,
+    "insecurity": 0.425,
+    "foothold": 0.553,
+    "eviction": 1.55,
+    "buffer": 0.233,
+    "conquest": 4.7,
+    "breach": 1.98,
+    "doubling": 0.712,
+    "denial": 1.4,
+    "capital": 4.67,
+    "crowd": 0.3,
+    "envy": 0.6,
+    "kill": 0.328,
+    "dread": 2.32,
+    "momentum": 1.44,
+    "stranded": 1.26,
+    "onward_gain": 0.773,
+    "onward_breach": 1.41,
+    "stride": 1.6,
+    "approach": 18.7,
+    "march": 25.3,
+    "overlap": 0.308,
+    "reserve": 0.104,
+    "hold": 3.01,
+    "guard": 0.377,
+    "home": 5.19,
+    "hostage": 20.3,
+    "vigil": 3.35,
+    "alarm": 0.357,
+    "home_alarm": 1.33,
+    "exposure": 0.504,
+    "staging": 0.688,
+    "bulk": 0.0882,
+    "lone_first": 1.58,
+    "split": 1.37,
 }
 
 STYLES = {

@@ -16,7 +16,7 @@ class Prospect(NamedTuple):
     """What an army in a province could go on to."""
 
     gain: float
-    siege: float  # the army needed for a rival's capital
+    reach: float  # each division's share of the army needed for a rival's capital
     each: float  # the worth of each division besides
 
 
@@ -40,47 +40,74 @@ def _prospect(council: Council, province: ProvinceFeatures) -> Prospect:
         council
     )
     each = style.momentum if province.openings else style.stranded
-    return Prospect(count(gain), unsquashed(province.siege), each)
+    return Prospect(count(gain), 1 / unsquashed(province.siege), each)
 
 
 @small_kernel
 def _promise(council: Council, prospect: Prospect, army: float) -> float:
-    strength = (army / prospect.siege) ** 4
-    return prospect.gain * army / (army + council.style.stride) + council.style.march * strength / (
-        1 + strength
+    style, ratio = council.style, army * prospect.reach
+    strength = (ratio * ratio) * (ratio * ratio)
+    campaign = style.approach * min(ratio, 1.0) + style.march * strength / (1 + strength)
+    return campaign + prospect.gain * army / (army + style.stride)
+
+
+@small_kernel
+def appraise(
+    council: Council, source: ProvinceFeatures, province: ProvinceFeatures, own_plan: float
+) -> Target:
+    """`own_plan` is the chance of an attack that is already planned across the border in question."""
+    style, turn, defenders = council.style, council.seen.turn, amount(province.divisions)
+    rival = council.seen.factions[index(province.owner)]
+    spite = _spite(council) * (1 + style.envy * max(rival.income - turn.income, 0.0))
+    nearness = province.hostile / (1 + count(province.home_distance))
+    prize = (
+        _growth(council, province, defenders) + spite * _harm(council, province) + style.eviction * nearness
+    )
+    prize += style.buffer * province.hostile * _bonus_held(council, source)
+    prize += style.capital * (province.capital < 0) + _CAPITAL_RETAKEN * (province.capital > 0)
+    by_others = max(1 - (1 - province.planned) / max(1 - own_plan, 1e-6), 0.0)
+    kill = style.kill * spite * province.hostile + style.dread * turn.home_danger * nearness
+    return Target(
+        prize * max(1 - style.overlap * by_others, 0.0), defenders, kill, _prospect(council, province)
     )
 
 
 @small_kernel
-def appraise(council: Council, province: ProvinceFeatures, own_plan: float) -> Target:
-    """`own_plan` is the chance of an attack that is already planned across the border in question."""
+def _planned_elsewhere(council: Council, province: ProvinceFeatures) -> float:
+    """The conquests to expect in the rest of its region."""
+    return max(count(region_of(council, province).planned) - province.planned, 0.0)
+
+
+@small_kernel
+def _bonus_held(council: Council, province: ProvinceFeatures) -> float:
+    region = region_of(council, province)
+    return count(region.bonus) * (region.missing == 0)
+
+
+@small_kernel
+def _growth(council: Council, province: ProvinceFeatures, defenders: int) -> float:
+    """What taking a province does for one's own income."""
     style, region = council.style, region_of(council, province)
-    others = max(1 - (1 - province.planned) / max(1 - own_plan, 1e-6), 0.0)
-    elsewhere = max(count(region.planned) - province.planned, 0.0)
-    bonus, rival_missing = count(region.bonus), count(region.rival_missing)
-    to_take = max(count(region.missing) - 1 - style.foresight * elsewhere, 0.0)
-    resistance = max(
-        unsquashed(region.hostile_divisions) - province.hostile * amount(province.divisions), 0.0
-    )
-    prize = style.land + style.progress * bonus / (1 + style.focus * to_take + style.resistance * resistance)
-    prize += style.completion * bonus * (count(region.missing) == 1)
-    harm = style.conquest * province.hostile
-    if rival_missing == 0:
-        harm += style.breach * bonus / (1 + style.doubling * elsewhere) ** 2
-    else:
-        harm += style.denial * bonus / (1 + rival_missing) ** 2
-    own, rival = council.seen.turn.income, council.seen.factions[index(province.owner)].income
-    spite = _spite(council) * (1 + style.envy * max(rival - own, 0.0))
-    prize += spite * harm + style.capital * (province.capital < 0) + _CAPITAL_RETAKEN * (province.capital > 0)
-    kill = style.kill * spite if province.hostile else style.neutral_kill
-    prize *= max(1 - style.overlap * others, 0.0)
-    return Target(prize, amount(province.divisions), kill, _prospect(council, province))
+    to_take = max(count(region.missing) - 1 - style.foresight * _planned_elsewhere(council, province), 0.0)
+    resistance = max(unsquashed(region.hostile_divisions) - province.hostile * defenders, 0.0)
+    effort = 1 + style.focus * to_take + style.resistance * resistance
+    share = style.progress + style.completion * (count(region.missing) == 1)
+    bonus = share * count(region.bonus) / (effort * (1 + style.insecurity * region.threat))
+    return style.land + style.foothold * count(province.openings) + bonus
+
+
+@small_kernel
+def _harm(council: Council, province: ProvinceFeatures) -> float:
+    """And what it does to a rival's."""
+    style, region = council.style, region_of(council, province)
+    whole = region.rival_missing == 0
+    distance = 1 + count(region.rival_missing) + style.doubling * _planned_elsewhere(council, province)
+    weight = style.breach if whole else style.denial
+    return style.conquest * province.hostile + weight * count(region.bonus) / (distance * distance)
 
 
 @small_kernel
 def battle_worth(council: Council, target: Target, attackers: int) -> float:
-    if attackers == 0:
-        return 0.0
     win, left = forecast(council.odds, attackers, target.defenders)
     kills = min(attackers - left + _OVERKILL * (1 - 2 * win), target.defenders)
     army = max(left / max(win, 1e-9) - GARRISON, 0.0)
@@ -90,10 +117,10 @@ def battle_worth(council: Council, target: Target, attackers: int) -> float:
 
 
 @small_kernel
-def _stake(council: Council, post: ProvinceFeatures) -> float:
-    style, region = council.style, region_of(council, post)
-    stake = style.hold + style.guard * count(region.bonus) * (region.missing == 0)
-    return stake + style.home * (post.capital > 0) + style.hostage * (post.capital < 0)
+def stake(council: Council, post: ProvinceFeatures) -> float:
+    style = council.style
+    worth = style.hold + style.guard * _bonus_held(council, post)
+    return worth + style.home * (post.capital > 0) + style.hostage * (post.capital < 0)
 
 
 @kernel
@@ -107,6 +134,6 @@ def garrison_worth(council: Council, post: ProvinceFeatures, spare: int) -> floa
             forecast(council.odds, attackers, GARRISON)[0],
             forecast(council.odds, attackers, GARRISON + spare)[0],
         )
-        worth += _stake(council, post) * (bare - held)
+        worth += stake(council, post) * (bare - held)
         worth -= style.exposure * (post.openings > 0) * spare / (spare + _OVERKILL)
     return worth

@@ -70,7 +70,6 @@ class Link:
     """A border, from one of its sides."""
 
     province: Int16
-    border: Int16
 
 
 class Region:

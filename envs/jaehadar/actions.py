@@ -30,4 +30,4 @@ def share_of(amount: int, share: int) -> int:
     """A half is rounded up."""
     if share == ONE:
         return min(amount, 1)
-    return amount if share == ALL else (amount + 1) // 2
+    return amount if share == ALL else (amount + 1) >> 1

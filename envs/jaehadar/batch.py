@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 
 from ...engine.inputs import Json, validate
-from ...engine.jaehadar.constants import MAX_MORE_ANSWERS, NOWHERE
+from ...engine.jaehadar.constants import MAX_FACTIONS, MAX_MORE_ANSWERS, NOWHERE
 from ...engine.jaehadar.generator import draw_chart
 from ...engine.jaehadar.loading import allocate, load_position
 from ...engine.jaehadar.log import as_case, read_log
@@ -123,7 +123,9 @@ class JaeHadarBatch(Batch):
         self._describe(rows, (games, seats), True, state, np.empty((len(state), self.heads[0]), np.int8))
 
     def _describe(self, rows: Array, pairs: tuple[Array, Array], all_seeing: bool, *outputs: Array) -> None:
-        known = (self.arrays, self.aims, odds_table(), pairs, all_seeing)
+        provinces, borders = self.aims.shape[1], self.arrays.borders.shape[1]
+        room = tuple(np.empty((len(rows), size), np.int32) for size in (provinces, MAX_FACTIONS, borders + 2))
+        known = (self.arrays, self.aims, odds_table(), pairs, all_seeing, room)
         observe(rows, *known, self.layout.bounds, *outputs, threads=self.threads)
 
     def _acting_seats(self) -> Array:

@@ -42,6 +42,7 @@ class TurnFeatures:
     unowned_provinces: Feature
     spare_divisions: Feature
     hostile_spare_divisions: Feature
+    home_danger: Feature
     clock: Feature
     rival_clock: Feature
     rivals: Feature
@@ -63,6 +64,7 @@ class RegionFeatures:
     rival_missing: Feature
     hostile_divisions: Feature
     planned: Feature
+    threat: Feature
     gain: Feature
     breach: Feature
 
@@ -90,6 +92,11 @@ class ProvinceFeatures:
 
 class BorderFeatures:
     ends: Annotated[Array, np.float32, (2,)]
+
+
+class FrontFeatures:
+    """Of a border between the seat and anyone else."""
+
     odds: Annotated[Array, np.float32, (SHARES,)]
 
 
@@ -100,4 +107,5 @@ def observation_layout(opening: Position) -> Layout:
         regions=Block.of(RegionFeatures, len(opening.regions)),
         provinces=Block.of(ProvinceFeatures, len(opening.provinces)),
         borders=Block.of(BorderFeatures, len(opening.border_ends)),
+        fronts=Block.of(FrontFeatures, len(opening.border_ends)),
     )

@@ -1,11 +1,14 @@
-"""Forecasts for the provinces on both sides of a seat's frontier, and the choices that are open there."""
+"""Forecasts for the provinces on both sides of a seat's frontier, and the choices that are open there.
+
+A mispredicted branch costs more here than a few wasted sums, so each loop first lists what it will visit.
+"""
 
 from ...engine.jaehadar.board import links_of
 from ...engine.jaehadar.capitals import attack_horizon
-from ...engine.jaehadar.constants import GARRISON, NOBODY, NOWHERE
+from ...engine.jaehadar.constants import MAX_FACTIONS, NOWHERE
 from ...engine.jaehadar.holdings import spare_divisions
 from ...engine.jaehadar.odds import forecast
-from ...engine.jaehadar.state import Link, Stage
+from ...engine.jaehadar.state import Stage
 from ...engine.kernel import small_kernel
 from ...engine.records import Array
 from ..layout import FEATURE_BOUND, scaled
@@ -20,40 +23,89 @@ _BEYOND_REACH = 1 << 20
 
 @small_kernel
 def describe_frontier(view: View, tables: Tables, home_threat: int, mask: Array) -> None:
-    game, seat = view.game, view.seat
-    if game.factions[seat].out:
-        return
-    horizon = attack_horizon(game, seat)
-    for rival in range(len(game.factions)):
-        if not game.factions[rival].out:
-            tables.provinces[game.factions[rival].capital].capital = 1 if rival == seat else -1
+    """The notes must hold every province's army."""
+    game, listed = view.game, view.notes.listed
+    _describe_capitals(view, tables)
+    horizon = attack_horizon(game, view.seat) * view.acting
+    fronts = 0
+    for border in range(len(game.borders)):
+        one, other = game.provinces[game.borders[border, 0]], game.provinces[game.borders[border, 1]]
+        listed[fronts] = border
+        fronts += (one.owner == view.seat) != (other.owner == view.seat)
+    frontier = 0
+    for border in listed[:fronts]:
+        target = _describe_front(view, tables, border, horizon, mask)
+        listed[frontier] = target  # over a border that is done with
+        frontier += tables.provinces[target].frontier == 0
+        tables.provinces[target].frontier = 1
+    targets = frontier
     for index in range(len(game.provinces)):
-        if (game.provinces[index].owner == seat) & is_post(game, index):
-            _describe_post(view, tables, index, home_threat, mask)
-            for link in links_of(game, index):
-                if game.provinces[link.province].owner != seat:
-                    if not tables.provinces[link.province].frontier:
-                        _describe_surroundings(view, tables, link.province)
-                    may_attack = view.acting and game.sites[link.province].distance[seat] < horizon
-                    _describe_front(view, tables, index, link, may_attack, mask)
+        listed[frontier] = index
+        frontier += (game.provinces[index].owner == view.seat) & is_post(game, index)
+    for place in range(frontier):
+        threat = _describe_surroundings(view, tables, listed[place])
+        if listed[place] == game.factions[view.seat].capital:
+            threat = home_threat
+            tables.provinces[listed[place]].threat = squashed(threat)
+        if place >= targets:
+            _describe_post(view, tables, listed[place], threat, mask)
+    tables.turn.home_danger = tables.provinces[game.factions[view.seat].capital].danger
+
+
+@small_kernel
+def _describe_capitals(view: View, tables: Tables) -> None:
+    game = view.game
+    for seat in range(MAX_FACTIONS):
+        view.notes.defences[seat] = _BEYOND_REACH
+    for seat in range(len(game.factions)):
+        faction, alive = game.factions[seat], game.factions[seat].out == 0
+        tables.provinces[faction.capital].capital = alive * (2 * (seat == view.seat) - 1)
+        wanted = alive & (seat != view.seat) & (game.provinces[faction.capital].owner != view.seat)
+        view.notes.defences[seat] = (
+            known_divisions(view, faction.capital) + faction.income if wanted else _BEYOND_REACH
+        )
+
+
+@small_kernel
+def _describe_front(view: View, tables: Tables, border: int, horizon: int, mask: Array) -> int:
+    """Returns the province beyond the border."""
+    game, borders = view.game, len(view.game.borders)
+    side = int(game.provinces[game.borders[border, 1]].owner == view.seat)
+    source, target = game.borders[border, side], game.borders[border, 1 - side]
+    spare, defenders = spare_divisions(game.provinces[source]), game.provinces[target].divisions
+    points, aim = game.state.points * view.acting, view.aims[source]
+    for share in range(SHARES):
+        tables.fronts[border].odds[share] = forecast(view.odds, spare + share_of(points, share), defenders)[0]
+    if view.acting & (aim == target):
+        row, region = tables.provinces[target], tables.regions[game.sites[target].region]
+        added = (1 - row.planned) * forecast(view.odds, spare, defenders)[0]
+        row.planned += added
+        region.planned = min(region.planned + added / COUNT_SCALE, FEATURE_BOUND)
+    allowed = (game.sites[target].distance[view.seat] < horizon) & ((aim == NOWHERE) | (aim == target))
+    attacking = (game.state.stage == Stage.ATTACK) & (spare > 0)
+    # Shares that come to the same number of points are offered once.
+    mask[attack_choice(borders, ONE, border)] = allowed & (attacking | ((points > 1) & (aim == NOWHERE)))
+    mask[attack_choice(borders, HALF, border)] = allowed & (points > 2)
+    mask[attack_choice(borders, ALL, border)] = allowed & (points > 0)
+    return target
 
 
 @small_kernel
 def _describe_surroundings(view: View, tables: Tables, index: int) -> int:
-    """What an army in this province could do next, and what could be done to it. Returns the latter's size."""
+    """What an army in this province could do next. Returns the largest that could attack it."""
     game, row = view.game, tables.provinces[index]
     region, taken = game.sites[index].region, game.provinces[index].owner == view.seat
     openings = threat = 0
     gain = breach = 0.0
     for link in links_of(game, index):
-        owner, onward = game.provinces[link.province].owner, game.sites[link.province].region
-        foreign = owner != view.seat
+        neighbour = link.province
+        foreign, onward = tables.provinces[neighbour].own == 0, game.sites[neighbour].region
         openings += foreign
         gain = max(gain, foreign * tables.regions[onward].gain)
         breach = max(breach, (taken | (onward != region)) * tables.regions[onward].breach)
-        army = known_divisions(view, link.province) - GARRISON + game.factions[max(owner, 0)].income
-        threat = max(threat, (foreign & (owner != NOBODY)) * army)
+        threat = max(threat, view.notes.armies[neighbour])
     row.frontier, row.openings, row.threat = 1, scaled(openings, COUNT_SCALE), squashed(threat)
+    tables.regions[region].threat = max(tables.regions[region].threat, row.threat)
     row.onward_gain, row.onward_breach, row.siege = gain, breach, squashed(_siege(view, index))
     return threat
 
@@ -61,52 +113,20 @@ def _describe_surroundings(view: View, tables: Tables, index: int) -> int:
 @small_kernel
 def _siege(view: View, index: int) -> int:
     """The least army that could march from here to a rival's capital, take it, and match a turn's income."""
-    game, least = view.game, _BEYOND_REACH
-    for seat in range(len(game.factions)):
-        rival = game.factions[seat]
-        if seat != view.seat and not rival.out and game.provinces[rival.capital].owner != view.seat:
-            distance = game.sites[index].distance[seat]
-            march = MARCH_COST * distance + known_divisions(view, rival.capital) * (distance > 0)
-            least = min(least, march + rival.income)
+    least = _BEYOND_REACH
+    for seat in range(MAX_FACTIONS):
+        march = MARCH_COST * view.game.sites[index].distance[seat]
+        least = min(least, march + view.notes.defences[seat])
     return least
 
 
 @small_kernel
-def _describe_post(view: View, tables: Tables, index: int, home_threat: int, mask: Array) -> None:
+def _describe_post(view: View, tables: Tables, index: int, threat: int, mask: Array) -> None:
     game, row = view.game, tables.provinces[index]
-    threat = _describe_surroundings(view, tables, index)
-    if index == game.factions[view.seat].capital:
-        threat = max(threat, home_threat)
-        row.threat = squashed(threat)
     row.danger = forecast(view.odds, threat, game.provinces[index].divisions)[0]
     if view.acting:
         row.planned = view.aims[index] != NOWHERE
         reserve = reserve_for(game, view.aims, index) if game.state.stage == Stage.MOVE else game.state.points
         row.reserve = squashed(reserve)
-        for share in (HALF, ALL):
-            choice = reinforce_choice(len(game.borders), len(game.provinces), share, index)
-            mask[choice] = reserve > (share == HALF)
-
-
-@small_kernel
-def _describe_front(
-    view: View, tables: Tables, source: int, link: Link, may_attack: bool, mask: Array
-) -> None:
-    game, row = view.game, tables.borders[link.border]
-    spare, defenders = spare_divisions(game.provinces[source]), game.provinces[link.province].divisions
-    points, aim = game.state.points * view.acting, view.aims[source] if view.acting else NOWHERE
-    for share in range(SHARES):
-        row.odds[share] = forecast(view.odds, spare + share_of(points, share), defenders)[0]
-    if aim == link.province:
-        target, region = tables.provinces[aim], tables.regions[game.sites[aim].region]
-        added = (1 - target.planned) * forecast(view.odds, spare, defenders)[0]
-        target.planned += added
-        region.planned = min(region.planned + added / COUNT_SCALE, FEATURE_BOUND)
-    borders = len(game.borders)
-    if may_attack and game.state.stage == Stage.ATTACK:
-        mask[attack_choice(borders, ONE, link.border)] = spare > 0
-    elif may_attack and game.state.stage == Stage.DEPLOY and aim in (NOWHERE, link.province):
-        # Shares that come to the same number of points are offered once.
-        mask[attack_choice(borders, ONE, link.border)] = (points > 1) & (aim == NOWHERE)
-        mask[attack_choice(borders, HALF, link.border)] = points > 2
-        mask[attack_choice(borders, ALL, link.border)] = points > 0
+        mask[reinforce_choice(len(game.borders), len(game.provinces), HALF, index)] = reserve > 1
+        mask[reinforce_choice(len(game.borders), len(game.provinces), ALL, index)] = reserve > 0

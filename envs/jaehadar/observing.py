@@ -1,5 +1,7 @@
 """An observation and its mask, from what one seat knows."""
 
+import numpy as np
+
 from ...engine.jaehadar.constants import CAPITAL_CLOCK, GARRISON, MAX_FACTIONS, NOBODY
 from ...engine.jaehadar.state import Faction, Games, Stage, game_at
 from ...engine.kernel import entry, small_kernel
@@ -8,7 +10,9 @@ from ..layout import scaled
 from .actions import DONE
 from .features import COUNT_SCALE, HIDDEN, INDEX_SCALE, RegionFeatures, squashed
 from .frontier import MARCH_COST, describe_frontier
-from .view import Tables, View, is_hidden, tables_of
+from .view import Notes, Tables, View, is_hidden, tables_of
+
+_STEP = np.float32(1 / INDEX_SCALE)  # in single precision, many indices are converted at once
 
 
 @entry
@@ -19,6 +23,7 @@ def observe(
     odds: Array,
     pairs: tuple[Array, Array],
     all_seeing: bool,
+    room: tuple[Array, Array, Array],
     bounds: tuple[int, ...],
     observations: Array,
     masks: Array,
@@ -26,7 +31,8 @@ def observe(
     index, seat, observation, mask = pairs[0][row], pairs[1][row], observations[row], masks[row]
     game = game_at(games, index)
     acting = seat == game.state.seat and not game.state.over
-    view = View(game, seat, game.state.fog and not all_seeing, acting, aims[index], odds)
+    notes = Notes(room[0][row], room[1][row], room[2][row])
+    view = View(game, seat, game.state.fog and not all_seeing, acting, aims[index], odds, notes)
     for place in range(len(observation)):
         observation[place] = 0
     for choice in range(len(mask)):
@@ -38,7 +44,7 @@ def observe(
     home_threat = _describe_map(view, tables)
     for border in range(len(game.borders)):
         for side in range(2):
-            tables.borders[border].ends[side] = game.borders[border, side] * (1 / INDEX_SCALE)
+            tables.borders[border].ends[side] = np.float32(np.int32(game.borders[border, side])) * _STEP
     describe_frontier(view, tables, home_threat, mask)
 
 
@@ -104,8 +110,11 @@ def _describe_map(view: View, tables: Tables) -> int:
             own_spare += own * (divisions - GARRISON)
             hostile_spare += hostile * (divisions - GARRISON)
             hostile_divisions += hostile * divisions
-            army = divisions - GARRISON + game.factions[max(owner, 0)].income
-            home_threat = max(home_threat, hostile * (army - MARCH_COST * (distance - 1)))
+            army = hostile * (divisions - GARRISON + game.factions[max(owner, 0)].income)
+            view.notes.armies[index], home_threat = (
+                army,
+                max(home_threat, army - MARCH_COST * max(distance - 1, 0)),
+            )
         tables.regions[number].hostile_divisions = squashed(hostile_divisions)
         _describe_region(view, number, tables.regions[number])
     tables.turn.spare_divisions, tables.turn.hostile_spare_divisions = (

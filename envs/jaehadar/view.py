@@ -8,11 +8,26 @@ from ...engine.jaehadar.state import Game
 from ...engine.kernel import small_kernel
 from ...engine.records import Array, Table, dtype_of
 from ...engine.spans import as_records
-from .features import BorderFeatures, FactionFeatures, ProvinceFeatures, RegionFeatures, TurnFeatures
-
-_TURN, _FACTION, _REGION, _PROVINCE, _BORDER = map(
-    dtype_of, (TurnFeatures, FactionFeatures, RegionFeatures, ProvinceFeatures, BorderFeatures)
+from .features import (
+    BorderFeatures,
+    FactionFeatures,
+    FrontFeatures,
+    ProvinceFeatures,
+    RegionFeatures,
+    TurnFeatures,
 )
+
+_TURN, _FACTION, _REGION, _PROVINCE, _BORDER, _FRONT = map(
+    dtype_of, (TurnFeatures, FactionFeatures, RegionFeatures, ProvinceFeatures, BorderFeatures, FrontFeatures)
+)
+
+
+class Notes(NamedTuple):
+    """Room to work in while one observation is made."""
+
+    armies: Array  # by province: a rival's spare divisions there, and its income
+    defences: Array  # by seat: the divisions in a capital that the seat wants, and that rival's income
+    listed: Array
 
 
 class View(NamedTuple):
@@ -24,6 +39,7 @@ class View(NamedTuple):
     acting: bool
     aims: Array
     odds: Array
+    notes: Notes
 
 
 @small_kernel
@@ -43,6 +59,7 @@ class Tables(NamedTuple):
     regions: Table[RegionFeatures]
     provinces: Table[ProvinceFeatures]
     borders: Table[BorderFeatures]
+    fronts: Table[FrontFeatures]
 
 
 @small_kernel
@@ -52,5 +69,6 @@ def tables_of(observation: Array, bounds: tuple[int, ...]) -> Tables:
         as_records(observation[bounds[1] : bounds[2]], _FACTION),
         as_records(observation[bounds[2] : bounds[3]], _REGION),
         as_records(observation[bounds[3] : bounds[4]], _PROVINCE),
-        as_records(observation[bounds[4] :], _BORDER),
+        as_records(observation[bounds[4] : bounds[5]], _BORDER),
+        as_records(observation[bounds[5] :], _FRONT),
     )
