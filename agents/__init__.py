@@ -1,6 +1,6 @@
-"""Whatever fills a seat: scripts and networks. Only networks import torch."""
+"""Whatever fills a seat: scripts, networks and outside programs. Only networks import torch."""
 
-from .agent import Agent
-from .naming import make_agent, script_names
+from .agent import Agent, Fault, games_at_once
+from .naming import make_agent, names_code, script_names
 
-__all__ = ["Agent", "make_agent", "script_names"]
+__all__ = ["Agent", "Fault", "games_at_once", "make_agent", "names_code", "script_names"]

@@ -1,10 +1,14 @@
 """From an AGENT, as a user writes it, to an Agent."""
 
+import os
+import shlex
+import shutil
 from pathlib import Path
 
 from ..engine.games import GAMES
-from ..engine.inputs import InputError, unknown
+from ..engine.inputs import InputError, blame, unknown
 from .agent import Agent, Idle, Random
+from .program import MOVE_SECONDS, START_SECONDS, Program, PythonBot
 from .script import Script, styles_of
 
 _PLAIN = {"idle": Idle, "random": Random}
@@ -15,21 +19,64 @@ def script_names(game: str) -> list[str]:
     return list(styles_of(game))
 
 
-def make_agent(name: str | Path, seed: int = 0) -> Agent:
-    """`idle`, `random`, a script's name, or a run's folder or checkpoint.
+def names_code(name: str | Path) -> bool:
+    """Whether `make_agent` would run code for this name. One found in a file needs the user's consent."""
+    return isinstance(name, str) and name.strip().lower().startswith(("py:", "cmd:"))
 
-    An agent's luck comes from the batch's seed, the game and the seat; `seed` varies it further.
+
+def make_agent(
+    name: str | Path,
+    seed: int = 0,
+    *,
+    start_seconds: float = START_SECONDS,
+    move_seconds: float = MOVE_SECONDS,
+) -> Agent:
+    """`idle`, `random`, a script's name, a run's folder or checkpoint, `py:module:Class` or `cmd:COMMAND`.
+
+    An agent's luck comes from the batch's seed, the game and the seat; `seed` varies it further. The time
+    limits are for `py:` and `cmd:`.
     """
+    if names_code(name):
+        with blame(str(name).strip()[:200]):
+            return _program(str(name).strip(), seed, start_seconds=start_seconds, move_seconds=move_seconds)
     word = name.strip().lower() if isinstance(name, str) else ""
     scripts = [script for game in GAMES for script in script_names(game)]
     if word in _PLAIN:
         return _PLAIN[word](word, seed)
     if word in scripts:
         return Script(word, seed)
-    if str(name) and Path(name).exists():
+    if str(name) and os.path.exists(name):  # noqa: PTH110 (Path.exists raises for a very long name)
         from .learned import Learned  # torch takes seconds to import
 
         return Learned.load(Path(name), seed)
     raise InputError(
         unknown("agent", str(name), dict.fromkeys([*_PLAIN, *scripts])) + " (nor is it a file or folder)"
     )
+
+
+def _program(name: str, seed: int, **limits: float) -> Program:
+    kind, _, rest = name.partition(":")
+    if "\0" in rest:
+        raise InputError("holds a null character")
+    if kind.lower() == "py":
+        return PythonBot(name, *_module_and_class(rest), seed, **limits)
+    try:
+        command = shlex.split(rest)
+    except ValueError as error:
+        raise InputError(f"cannot be split into words: {str(error).lower()}") from None
+    if not command:
+        raise InputError("names no command; write it as cmd:COMMAND")
+    if not shutil.which(command[0]):
+        raise InputError(f"{command[0][:200]!r} is not an executable file, nor a command on the PATH")
+    return Program(name, command, seed, **limits)
+
+
+def _module_and_class(text: str) -> tuple[str, str]:
+    module, _, class_name = (part.strip() for part in text.rpartition(":"))
+    if module.endswith(".py") and class_name.isidentifier():
+        if not os.path.isfile(module):  # noqa: PTH113
+            raise InputError(f"there is no file {module[:200]!r}")
+        return str(Path(module).absolute()), class_name
+    if not all(word.isidentifier() for word in (*module.split("."), class_name)):
+        raise InputError("write it as py:module:Class or py:FILE.py:Class")
+    return module, class_name

@@ -2,6 +2,6 @@
 
 from .match import MatchResult, play_match
 from .replay import Replay, record_game
-from .seating import Seating
+from .seating import Seating, at_table, complete_orders
 
-__all__ = ["MatchResult", "Replay", "Seating", "play_match", "record_game"]
+__all__ = ["MatchResult", "Replay", "Seating", "at_table", "complete_orders", "play_match", "record_game"]

@@ -6,13 +6,13 @@ from pathlib import Path
 
 import numpy as np
 
-from ..agents.agent import Agent
+from ..agents.agent import Agent, games_at_once
 from ..engine.games import Scenario, load_scenario
 from ..engine.inputs import InputError
 from ..engine.records import Array
 from ..envs.batch import make_batch
 from ..envs.rewards import win_shares
-from .seating import Seating
+from .seating import Seating, at_table
 
 MAX_GAMES = 10_000_000
 _SEATS_AT_ONCE = 2048
@@ -45,14 +45,16 @@ def play_match(
     seats = len(scenario.seat_names)
     maps, challenger_seats = np.divmod(np.arange(games), seats)
     shares, turns = np.zeros((games, seats), np.float32), 0
-    for wave in np.array_split(np.arange(games), -(-games * seats // _SEATS_AT_ONCE)):
-        batch = make_batch(scenario, len(wave), seed, autoreset=False)
-        batch.reset(numbers=maps[wave])
-        first_turns = batch.turns()
-        places = (np.arange(seats) != challenger_seats[wave, None]).astype(np.int64)
-        shares[wave] = win_shares(Seating(batch, [challenger, field], places).play_out())
-        turns += int((batch.turns() - first_turns).sum())
-        on_progress(int(wave[-1]) + 1)
+    at_once = games_at_once([challenger, field], _SEATS_AT_ONCE // seats)
+    with at_table([challenger, field]) as faults:
+        for wave in np.array_split(np.arange(games), -(-games // at_once)):
+            batch = make_batch(scenario, len(wave), seed, autoreset=False)
+            batch.reset(numbers=maps[wave])
+            first_turns = batch.turns()
+            places = (np.arange(seats) != challenger_seats[wave, None]).astype(np.int64)
+            shares[wave] = win_shares(Seating(batch, [challenger, field], places).play_out())
+            turns += int((batch.turns() - first_turns).sum())
+            on_progress(int(wave[-1]) + 1)
     won = shares[np.arange(games), challenger_seats].astype(np.float64)
     return MatchResult(
         games=games,
@@ -61,7 +63,7 @@ def play_match(
         seat_shares=shares.mean(axis=0, dtype=np.float64).tolist(),
         ties=float((shares.max(axis=1) < 1).mean()),
         mean_turns=turns / games,
-        faults=0,
+        faults=len(faults),
     )
 
 

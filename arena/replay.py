@@ -27,7 +27,7 @@ from ..engine.outputs import write_atomically
 from ..envs.batch import make_batch
 from ..envs.history import History
 from .replay_file import FORMAT, FORMAT_VERSION, RULES_VERSION, Fault, pack, read_replay
-from .seating import Seating
+from .seating import Seating, at_table
 
 
 @dataclass
@@ -117,8 +117,10 @@ def record_game(
     batch = make_batch(scenario, 1, seed, autoreset=False)
     batch.reset(numbers=np.array([number]))
     history = batch.watch(0)
-    Seating(batch, agents, np.array([places])).play_out()
-    return Replay(scenario.game, scenario.name, [agents[place].name for place in places], history)
+    with at_table(agents) as faults:
+        Seating(batch, agents, np.array([places])).play_out()
+    stored = [Fault(seat=fault.seat, turn=fault.turn, cause=fault.cause) for fault in faults]
+    return Replay(scenario.game, scenario.name, [agents[place].name for place in places], history, stored)
 
 
 def _compare(recorded: Any, played: Any) -> None:

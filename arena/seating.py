@@ -1,10 +1,13 @@
 """Who sits where in each game of a batch."""
 
-from collections.abc import Sequence
+from collections.abc import Generator, Sequence
+from contextlib import ExitStack, contextmanager
+from copy import deepcopy
 
 import numpy as np
 
-from ..agents.agent import Agent, Orders
+from ..agents.agent import Agent, Fault, Orders
+from ..engine.inputs import InputError, Json
 from ..engine.records import Array
 from ..envs.batch import Batch, Seen
 
@@ -23,15 +26,55 @@ class Seating:
 
     def step(self, actions: Array | None = None) -> Seen:
         """Let every agent decide, and play. `actions` holds those of the vacant seats."""
+        return self.batch.step(*self.decide(actions))
+
+    def decide(self, actions: Array | None = None) -> tuple[Array, Orders]:
         actions = self.batch.default_actions() if actions is None else actions
         orders: Orders = {}
         for index, agent in enumerate(self.agents):
             if len(rows := self.rows_of(index)):
                 agent.decide(self.batch, rows, actions, orders)
-        return self.batch.step(actions, orders)
+        return actions, orders
 
     def play_out(self) -> Array:
         """Play every game of a batch without autoreset to its end. Returns the ranks."""
         while self.batch.seen.acting.any():
             self.step()
         return self.batch.seen.ranks
+
+
+@contextmanager
+def at_table(agents: Sequence[Agent]) -> Generator[list[Fault]]:
+    """Closes the agents afterwards, and then fills the list with the faults that they made meanwhile."""
+    faults: list[Fault] = []
+    earlier = {agent: len(agent.faults) for agent in agents}
+    with ExitStack() as stack:
+        for agent in earlier:
+            stack.enter_context(agent)
+        yield faults
+    faults += (fault for agent, count in earlier.items() for fault in agent.faults[count:])
+    faults.sort(key=lambda fault: (fault.number, fault.game, fault.turn, fault.seat))
+
+
+def complete_orders(agent: Agent, batch: Batch, game: int, seat: int) -> Json:
+    """Any agent's orders for a seat that is to act, in the adjudication format. The batch is not changed.
+
+    Where a turn is many choices, they are played on a copy, with the dice that the game itself will roll. So
+    the orders do in this game what the agent would have done. A program's may ask for `more`.
+    """
+    places = np.full((batch.games, batch.seats), VACANT)
+    places[game, seat] = 0
+    if not len(Seating(batch, [agent], places).rows_of(0)):
+        raise InputError(f"seat {seat} of game {game} is not to act")
+    actions, orders = Seating(batch, [agent], places).decide()
+    if orders:
+        return orders[game, seat]
+    trial = deepcopy(batch)
+    trial.autoreset = False
+    history = trial.watch(game)
+    played = len(history.turns)
+    trial.step(actions)
+    while len(history.turns) == played:
+        Seating(trial, [agent], places).step()
+    given = history.turns[-1]["orders"]
+    return given[batch.scenario.seat_names[seat]] if batch.simultaneous else given

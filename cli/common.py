@@ -1,14 +1,20 @@
 """Arguments and displays that several commands share."""
 
-from collections.abc import Callable, Generator
+import sys
+from collections.abc import Callable, Generator, Iterable
 from contextlib import contextmanager
-from typing import Annotated
+from typing import TYPE_CHECKING, Annotated
 
 import typer
 from rich.console import Console
 from rich.progress import MofNCompleteColumn, Progress
 
-AGENT_HELP = "idle, random, scripted, a scripted style, or a run's folder or checkpoint."
+if TYPE_CHECKING:
+    from ..agents import Agent
+
+AGENT_HELP = (
+    "idle, random, scripted, a scripted style, a run's folder or checkpoint, py:module:Class or cmd:COMMAND."
+)
 
 ScenarioArgument = Annotated[
     str, typer.Argument(help="A shipped name such as isis/duel, a TOML scenario, or a JSON position.")
@@ -17,6 +23,28 @@ SeedOption = Annotated[
     int, typer.Option(min=0, max=2**63 - 1, help="Decides maps, dice and the agents' luck.")
 ]
 JsonOption = Annotated[bool, typer.Option("--json", help="Print one JSON object and nothing else.")]
+StartSecondsOption = Annotated[float, typer.Option(min=0, help="The time for a py: or cmd: agent to start.")]
+MoveSecondsOption = Annotated[float, typer.Option(min=0, help="The time for a py: or cmd: agent's move.")]
+START_SECONDS, MOVE_SECONDS = 10.0, 5.0  # those of `make_agent`, which is too slow to import for --help
+_FAULTS_SHOWN = 5
+
+
+def make_agents(names: Iterable[str], start_seconds: float, move_seconds: float) -> list["Agent"]:
+    """Each has luck of its own."""
+    from ..agents import make_agent
+
+    limits = {"start_seconds": start_seconds, "move_seconds": move_seconds}
+    return [make_agent(name, seed, **limits) for seed, name in enumerate(names)]
+
+
+def report_faults(agents: Iterable["Agent"]) -> None:
+    """Each agent's first faults, on standard error."""
+    for agent in agents:
+        for fault in agent.faults[:_FAULTS_SHOWN]:
+            place = f"game {fault.number}, seat {fault.seat}, turn {fault.turn}"
+            print(f"Fault: {agent.name} ({place}) {fault.cause}", file=sys.stderr)
+        if len(agent.faults) > _FAULTS_SHOWN:
+            print(f"{agent.name} made {len(agent.faults):,} faults in all.", file=sys.stderr)
 
 
 def console(stderr: bool = False) -> Console:

@@ -6,7 +6,20 @@ from typing import Annotated
 
 import typer
 
-from .common import AGENT_HELP, JsonOption, ScenarioArgument, SeedOption, games_bar, percent_with_interval
+from .common import (
+    AGENT_HELP,
+    MOVE_SECONDS,
+    START_SECONDS,
+    JsonOption,
+    MoveSecondsOption,
+    ScenarioArgument,
+    SeedOption,
+    StartSecondsOption,
+    games_bar,
+    make_agents,
+    percent_with_interval,
+    report_faults,
+)
 
 
 def match(
@@ -16,15 +29,18 @@ def match(
     games: Annotated[int, typer.Option(min=1, help="Each map is played with A in every seat.")] = 1000,
     seed: SeedOption = 0,
     as_json: JsonOption = False,
+    start_seconds: StartSecondsOption = START_SECONDS,
+    move_seconds: MoveSecondsOption = MOVE_SECONDS,
 ) -> None:
     """Play A against B, seats rotated, and print A's share of the wins."""
-    from ..agents import make_agent
     from ..arena import play_match
     from ..engine import load_scenario
 
     loaded = load_scenario(scenario)
+    challenger, field = make_agents([a, b], start_seconds, move_seconds)
     with games_bar(games) as show:
-        result = play_match(loaded, make_agent(a, 0), make_agent(b, 1), games, seed, on_progress=show)
+        result = play_match(loaded, challenger, field, games, seed, on_progress=show)
+    report_faults([challenger, field])
     if as_json:
         print(json.dumps(asdict(result)))
         return

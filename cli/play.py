@@ -5,7 +5,17 @@ from typing import Annotated
 
 import typer
 
-from .common import AGENT_HELP, ScenarioArgument, SeedOption
+from .common import (
+    AGENT_HELP,
+    MOVE_SECONDS,
+    START_SECONDS,
+    MoveSecondsOption,
+    ScenarioArgument,
+    SeedOption,
+    StartSecondsOption,
+    make_agents,
+    report_faults,
+)
 
 
 def play(
@@ -13,13 +23,15 @@ def play(
     agents: Annotated[list[str], typer.Argument(help=f"One for each seat, or one for all: {AGENT_HELP}")],
     seed: SeedOption = 0,
     replay: Annotated[Path | None, typer.Option(help="Also write a viewer (.html) or a replay file.")] = None,
+    start_seconds: StartSecondsOption = START_SECONDS,
+    move_seconds: MoveSecondsOption = MOVE_SECONDS,
 ) -> None:
     """Play one game, and tell it turn by turn."""
-    from ..agents import make_agent
     from ..arena import record_game
     from ..engine.games import game_module
 
-    record = record_game(scenario, [make_agent(name, seat) for seat, name in enumerate(agents)], seed)
+    players = make_agents(agents, start_seconds, move_seconds)
+    record = record_game(scenario, players, seed)
     history, seated = record.history, dict(zip(record.seat_names, record.agents, strict=True))
     draw = game_module("display", record.game, "text").draw
     tell = game_module("display", record.game, "account").tell
@@ -30,6 +42,7 @@ def play(
     print(draw(history.position), end="\n\n")
     for seat, rank in sorted((history.ranks or {}).items(), key=lambda item: item[1]):
         print(f"{rank}. {seat} ({seated[seat]})")
+    report_faults(players)
     if replay:
         record.save(replay)
         print(f"Wrote {replay}")

@@ -2,6 +2,7 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Mapping
+from dataclasses import dataclass
 from functools import reduce
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -9,13 +10,13 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from ..engine.games import Scenario, game_module, load_scenario
-from ..engine.inputs import InputError, Json, unknown
+from ..engine.inputs import InputError, Json
 from ..engine.records import Array
 from ..engine.rng import mix
 from .choices import replace_masked, sample_legal
 from .history import History
 from .layout import Layout
-from .rewards import REWARDS
+from .rewards import RewardFunction, Rewards, Transition, shares_of
 
 MAX_GAMES = 1 << 20
 
@@ -38,6 +39,23 @@ class Seen(NamedTuple):
     masked_choices: Array  # [games, actors]: how many of this step's choices were replaced by the default
 
 
+class Ended(NamedTuple):
+    """The games that the last step ended, as they were before any restart."""
+
+    games: Array  # their places in the batch, in order
+    observation: Array  # [ended games, seats, features]
+    action_mask: Array  # [ended games, seats, choices]
+    turns: Array
+
+
+@dataclass(frozen=True)
+class WithOrders:
+    """Actions, and complete orders for some seats. Not an array, as indexing would lose the orders."""
+
+    actions: Array
+    orders: Mapping[tuple[int, int], Json]
+
+
 class Batch(ABC):
     """A game's subclass sets the attributes below and fills in the abstract methods."""
 
@@ -54,21 +72,25 @@ class Batch(ABC):
         seed: int | None = 0,
         *,
         threads: int = 1,
-        reward: str = "rank",
+        reward: str | RewardFunction = "rank",
+        shaping: float = 0.0,
+        shaping_discount: float = 1.0,
         strict: bool = False,
         autoreset: bool = True,
+        keep_ended: bool = False,
     ) -> None:
         if not 1 <= games <= MAX_GAMES or threads < 1:
             raise InputError(f"a batch has 1 to {MAX_GAMES:,} games and at least one thread")
-        if reward not in REWARDS:
-            raise InputError(unknown("reward", reward, REWARDS))
+        self._rewards = Rewards(reward, shaping, shaping_discount)
         self.scenario, self.games, self.threads = scenario, games, threads
-        self.strict, self.autoreset, self._reward = strict, autoreset, REWARDS[reward]
+        self.strict, self.autoreset, self.keep_ended = strict, autoreset, keep_ended
+        self.ended: Ended | None = None  # with `keep_ended`, after a step that ended any game
         self.seats = len(scenario.seat_names)
         self.actors = self.seats if self.simultaneous else 1
         self.head_starts = np.concatenate([[0], np.cumsum(self.heads)])
         self.numbers = np.zeros(games, np.int64)  # each game's number decides its map, dice and luck
         self.steps = np.zeros(games, np.int64)  # taken in each game so far
+        self.epochs = np.zeros(games, np.int64)  # goes up whenever a place gets another game
         self._rows = np.arange(games * self.actors)
         self._row_games = self._rows // self.actors
         self._histories: dict[int, History] = {}
@@ -100,6 +122,10 @@ class Batch(ABC):
     @abstractmethod
     def _ranks(self) -> Array:
         """[games, seats]: 0 until the seat is out or the game is over."""
+
+    @abstractmethod
+    def _standings(self) -> Array:
+        """[games, seats]: how well each seat is doing, from 0 up, by what is public."""
 
     @abstractmethod
     def turns(self) -> Array:
@@ -138,20 +164,29 @@ class Batch(ABC):
         return self._look(nothing, nothing > 0, np.zeros(self.games, bool), self._ranks().copy(), unmasked)
 
     def step(self, actions: Any, orders: Mapping[tuple[int, int], Json] | None = None) -> Seen:
-        """Play `actions[game, actor, head]`; `orders[game, seat]` replaces a seat's choices by complete orders."""
+        """Play `actions[game, actor, head]`. Complete `orders[game, seat]` replace a seat's choices."""
+        if isinstance(actions, WithOrders):
+            actions, orders = actions.actions, {**actions.orders, **(orders or {})}
         checked = {key: self._check_sender(*key, given) for key, given in (orders or {}).items()}
         legal, masked = self._legal(actions, checked)
         unsettled = self._ranks() == 0
         playing = np.flatnonzero(_any_in_row(self.seen.acting))
+        before = self.standings() if self._rewards.every_step else None
         self._advance(playing, legal, checked)
         self.steps[playing] += 1
         ranks = self._ranks().astype(np.int64)
         done = unsettled & (ranks > 0)
         reward, over = np.zeros(done.shape, np.float32), np.zeros(self.games, bool)
+        if before is not None:
+            step = Transition(ranks.copy(), done.copy(), before, self.standings(), self._observe_all)
+            reward[:] = self._rewards.of_step(step)
+        self.ended = None
         if done.any():
             settled = np.flatnonzero(_any_in_row(done))
-            reward[settled] = self._reward(ranks[settled]) * done[settled]
+            reward[settled] += self._rewards.of_ranks(ranks[settled]) * done[settled]
             over[settled] = ranks[settled].all(axis=1)
+            if self.keep_ended and len(ended := np.flatnonzero(over)):
+                self.ended = Ended(ended, *self._observe_seats(ended), self.turns()[ended])
             if self.autoreset:
                 self.restart(np.flatnonzero(over))
         return self._look(reward, done, over, ranks, masked)
@@ -161,10 +196,29 @@ class Batch(ABC):
         if numbers is None:
             numbers = games + self.games * self._games_started[games]
         self._games_started[games] += 1
+        self.epochs[games] += 1
         self.numbers[games], self.steps[games] = numbers, 0
         for game in set(self._histories).intersection(games.tolist()):
             del self._histories[game]
         self._start(games, mix(self._map_key, self.numbers), mix(self._dice_key, self.numbers))
+
+    def refresh(self, games: Array) -> Seen:
+        """Bring these games' rows of `seen` up to date after `restart`. The last step's results stay."""
+        seat, acting = self._actors()
+        observation, mask = self.seen.observation.copy(), self.seen.action_mask.copy()
+        rows = (np.unique(games)[:, None] * self.actors + np.arange(self.actors)).ravel()
+        observed = self._observed(self._row_games[rows], seat.ravel()[rows])
+        self.by_row(observation)[rows], self.by_row(mask)[rows] = observed
+        self._seen = self.seen._replace(observation=observation, action_mask=mask, seat=seat, acting=acting)
+        return self._seen
+
+    def ranks(self) -> Array:
+        """[games, seats] of the games now in the batch: 0 until the seat is out or the game is over."""
+        return self._ranks().astype(np.int64)
+
+    def standings(self) -> Array:
+        """[games, seats]: each seat's share of what is public and counts towards winning."""
+        return shares_of(self._standings().astype(np.float64))
 
     def sample_actions(self) -> Array:
         """Random legal play."""
@@ -255,10 +309,21 @@ class Batch(ABC):
         self._observe(np.arange(len(games)), games, seats, observation, mask)
         return observation, mask
 
+    def _observe_seats(self, games: Array) -> tuple[Array, Array]:
+        observation, mask = self.observe(games[:, None], np.arange(self.seats))
+        return observation.reshape(len(games), self.seats, -1), mask.reshape(len(games), self.seats, -1)
+
+    def _observe_all(self) -> Array:
+        return self._observe_seats(self._rows[: self.games])[0]
+
+    def _actors(self) -> tuple[Array, Array]:
+        """Each actor's seat, and whether it is still playing."""
+        seat, ranks = np.array(self._acting_seats(), np.int64, order="C"), self._ranks()
+        return seat, (ranks if self.simultaneous else ranks[self._row_games, seat.ravel()][:, None]) == 0
+
     def _look(self, reward: Array, done: Array, over: Array, ranks: Array, masked: Array) -> Seen:
-        seat = np.array(self._acting_seats(), np.int64, order="C")
+        seat, acting = self._actors()
         games, seats = self._row_games, seat.ravel()
-        acting = (self._ranks() if self.simultaneous else self._ranks()[games, seats][:, None]) == 0
         observation, mask = (rows.reshape(*seat.shape, -1) for rows in self._observed(games, seats))
         self._seen = Seen(observation, mask, seat, acting, reward, done, over, ranks, masked)
         return self._seen
@@ -277,7 +342,7 @@ def make_batch(
     device: str = "cpu",
     **options: Any,
 ) -> Batch:
-    """A batch of any game's scenario. The `options` are `reward`, `strict` and `autoreset`."""
+    """A batch of any game's scenario. The `options` are the keywords of `Batch`."""
     if device != "cpu":
         raise InputError(f"the engine runs on the device 'cpu', not on {device!r}")
     loaded = load_scenario(scenario)

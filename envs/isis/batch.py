@@ -145,6 +145,12 @@ class IsisBatch(Batch):
     def _acting_seats(self) -> Array:
         return np.broadcast_to(np.arange(self.seats), (self.games, self.seats))
 
+    def _standings(self) -> Array:
+        """The final scores, if no system were to change hands."""
+        state, empires = self.arrays.state, self.arrays.empires
+        months_left = (state["month_limit"] - self.turns() + 1)[:, None]
+        return (empires["score"] + empires["systems_held"] * months_left) * (empires["out"] == 0)
+
     def _ranks(self) -> Array:
         return self.arrays.empires["rank"]
 

@@ -131,6 +131,9 @@ class JaeHadarBatch(Batch):
     def _acting_seats(self) -> Array:
         return self.arrays.state["seat"][:, None]
 
+    def _standings(self) -> Array:
+        return self.arrays.factions["income"] * (self.arrays.factions["out"] == 0)
+
     def _ranks(self) -> Array:
         return self.arrays.factions["rank"]
 
