@@ -3,8 +3,9 @@
     python benchmarks/tune_style.py isis/duel isis/random isis/four --minutes 15
 
 Every game gives the candidate its own random change to each number, and a second game the opposite change.
-The numbers then move, on a log scale, towards the changes that won. The opponents are the shipped styles
-and the candidate's earlier selves.
+The numbers then move, on a log scale, towards the changes that won. The opponents are blurred copies of the
+shipped styles and of the candidate's earlier selves, the hardest most often: styles beat each other in
+circles, and plain self-play would only chase its own tail.
 """
 
 import argparse
@@ -22,44 +23,52 @@ from starseat.envs import make_batch
 
 PAIRS = 512
 SPREAD = 0.25
-RIVALS_KEPT = 60
+RIVAL_BLUR = 0.2
+STEPS_BETWEEN_RIVALS = 30
 
 
-def gradient(
-    scenario: Scenario, keys: list[str], logs: Array, rivals: Array, seed: int
-) -> tuple[Array, float]:
-    random = np.random.default_rng(seed)
-    changes = random.standard_normal((PAIRS, len(keys)))
-    candidates = np.exp(logs + SPREAD * np.concatenate([changes, -changes]))
-    opponents = np.exp(np.tile(rivals[random.integers(len(rivals), size=PAIRS)], (2, 1)))
-    agents = [Script("scripted", 0, dict(zip(keys, side.T, strict=True))) for side in (candidates, opponents)]
+def play(scenario: Scenario, keys: list[str], candidates: Array, rivals: Array, seed: int) -> Array:
+    """Whether each candidate beat a table of its rival. Both halves of the batch get the same luck."""
+    agents = [
+        Script("scripted", 0, dict(zip(keys, np.exp(side.T), strict=True))) for side in (candidates, rivals)
+    ]
     batch = make_batch(scenario, 2 * PAIRS, seed, autoreset=False)
     batch.reset(numbers=np.tile(np.arange(PAIRS), 2))
     places = (np.arange(batch.seats) != batch.numbers[:, None] % batch.seats).astype(np.int64)
-    won = (Seating(batch, agents, places).play_out()[places == 0] == 1).astype(np.float64)
-    return (won[:PAIRS] - won[PAIRS:]) @ changes / PAIRS, float(won.mean())
+    return (Seating(batch, agents, places).play_out()[places == 0] == 1).astype(np.float64)
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
     parser.add_argument("scenarios", nargs="+")
     parser.add_argument("--minutes", type=float, default=15)
-    parser.add_argument("--rate", type=float, default=1.5)
+    parser.add_argument("--rate", type=float, default=1.0)
+    parser.add_argument("--keep", nargs="*", default=[], help="numbers to leave as they are")
     arguments = parser.parse_args()
     scenarios = [load_scenario(name) for name in arguments.scenarios]
     styles = styles_of(scenarios[0].game)
-    keys = [key for key, value in styles["scripted"].items() if value > 0]
-    shipped = [np.log([max(style[key], 1e-6) for key in keys]) for style in styles.values()]
-    history, end = [shipped[0]], time.monotonic() + 60 * arguments.minutes
-    for step in count():
+    keys = [key for key, value in styles["scripted"].items() if value > 0 and key not in arguments.keep]
+    rivals = np.log([[max(style[key], 1e-6) for key in keys] for style in styles.values()])
+    # Wins against each rival on each scenario, where 1 is an equal share.
+    form = np.ones((len(scenarios), len(rivals)))
+    logs, random, end = rivals[0], np.random.default_rng(0), time.monotonic() + 60 * arguments.minutes
+    for step in count(1):
         if (left := (end - time.monotonic()) / (60 * arguments.minutes)) <= 0:
             break
-        rivals = np.array(shipped + history[-RIVALS_KEPT:][::-4])
-        scenario = scenarios[step % len(scenarios)]
-        slope, won = gradient(scenario, keys, history[-1], rivals, step)
-        history.append(history[-1] + arguments.rate * (0.2 + left) * slope)
-        numbers = {key: float(f"{value:.3g}") for key, value in zip(keys, np.exp(history[-1]), strict=True)}
-        print(f"{step} {scenario.name} won {won:.2f}", json.dumps(numbers), flush=True)
+        scenario, wins = scenarios[step % len(scenarios)], form[step % len(scenarios)]
+        hardness = np.exp(-4 * wins)
+        drawn = random.choice(len(rivals), PAIRS, p=hardness / hardness.sum())
+        blurred = rivals[drawn] + RIVAL_BLUR * random.standard_normal((PAIRS, len(keys)))
+        changes = random.standard_normal((PAIRS, len(keys)))
+        candidates = logs + SPREAD * np.concatenate([changes, -changes])
+        ahead, behind = np.split(play(scenario, keys, candidates, np.tile(blurred, (2, 1)), step), 2)
+        logs = logs + arguments.rate * (0.15 + left) * (ahead - behind) @ changes / PAIRS
+        surprise = (ahead + behind) / 2 * len(scenario.seat_names) - wins[drawn]
+        wins += np.bincount(drawn, surprise, len(rivals)) / (np.bincount(drawn, minlength=len(rivals)) + 100)
+        if step % STEPS_BETWEEN_RIVALS == 0:
+            rivals, form = np.vstack([rivals, logs]), np.pad(form, ((0, 0), (0, 1)), constant_values=1)
+        numbers = {key: float(f"{value:.3g}") for key, value in zip(keys, np.exp(logs), strict=True)}
+        print(f"{step} {scenario.name} at worst {wins.min():.2f}", json.dumps(numbers), flush=True)
 
 
 if __name__ == "__main__":

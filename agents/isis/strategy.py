@@ -1,5 +1,7 @@
 """Where fleets go: each system is valued and weighed, and fleets are dealt out to where they add most."""
 
+from typing import NamedTuple
+
 from ...engine.isis.constants import (
     BELLEVIDIUM,
     ENERGEL,
@@ -18,16 +20,28 @@ from ...engine.rng import uniform
 from ...envs.isis import actions
 from ...envs.isis.actions import FLEET_HEADS
 from .council import Council, Objective
+from .styles import Style
 
 _USEFUL_SUPPLIES = 20  # a combat seldom uses more
 _USUAL_ENERGEL = 8  # income
 _OUT_OF_THE_QUESTION = -1e9
 
 
+class _Mood(NamedTuple):
+    """Numbers of the style, as the state of the game bends them."""
+
+    conquest: float
+    defence: float
+    attack_odds: float
+    defence_odds: float
+    unseen_threat: float
+
+
 @kernel
 def deploy_fleets(view: View, council: Council) -> None:
+    mood = _mood(view, council.style)
     for system in range(len(view.systems)):
-        _assess(view, council, view.systems[system], council.objectives[system])
+        _assess(view, council, mood, view.systems[system], council.objectives[system])
     for slot in range(len(view.fleets)):
         _gauge(view, council, slot)
     changed = NOWHERE
@@ -49,14 +63,46 @@ def months_to(view: View, council: Council, slot: int, system: int) -> int:
 
 
 @small_kernel
-def _assess(view: View, council: Council, system: Intel, objective: Objective) -> None:
+def _mood(view: View, style: Style) -> _Mood:
+    """With several rivals a fight weakens both sides for the rest; and who is ahead need only hold on."""
+    memory, rivals, best = view.memory, 0, 0
+    for seat in range(len(view.standings)):
+        if seat != memory.seat and not view.standings[seat].out:
+            rivals, best = rivals + 1, max(best, _final_score(view, seat))
+    crowded, lead = rivals > 1, _final_score(view, memory.seat) - best
+    defence = (
+        style.defence
+        * (style.crowd_defence if crowded else 1.0)
+        * (style.leader_defence if lead > 0 else 1.0)
+    )
+    conquest = (
+        style.conquest
+        * (style.crowd_conquest if crowded else 1.0)
+        * (style.leader_conquest if lead > 0 else 1.0)
+    )
+    return _Mood(
+        conquest,
+        defence,
+        style.attack_odds * (style.crowd_attack_odds if crowded else 1.0),
+        style.defence_odds * (style.crowd_defence_odds if crowded else 1.0),
+        style.unseen_threat + style.crowd_threat * crowded + style.leader_threat * (lead > 0),
+    )
+
+
+@small_kernel
+def _final_score(view: View, seat: int) -> int:
+    return view.standings[seat].score + view.standings[seat].systems_held * view.memory.months_left
+
+
+@small_kernel
+def _assess(view: View, council: Council, mood: _Mood, system: Intel, objective: Objective) -> None:
     style, here, near, far = council.style, system.hostile_hp[0], system.hostile_hp[1], system.hostile_hp[2]
     exposure, worth = 1 / system.hostile_system_months, _plain_worth(view, council, system)
     if is_own(view, system):
-        threat = here + near + style.far_threat * far + style.unseen_threat * exposure
-        worth = worth * style.defence + style.hoard * min(system.stock[ENERGEL] / FLEET_COST, 2.0)
+        threat = here + near + style.far_threat * far + mood.unseen_threat * exposure
+        worth = worth * mood.defence + style.hoard * min(system.stock[ENERGEL] / FLEET_COST, 2.0)
         objective.worth = worth * (style.siege if here else threat / (threat + style.alarm))
-        objective.opposition = style.defence_odds * threat + style.defence_reserve
+        objective.opposition = mood.defence_odds * threat + style.defence_reserve
         objective.patience = style.defence_patience
     else:
         expected = here + style.near_target * near + style.far_target * far + style.rival_claim * exposure
@@ -66,10 +112,10 @@ def _assess(view: View, council: Council, system: Intel, objective: Objective) -
             expected += style.unseen_garrison * staleness
             held = min(view.memory.month - system.held_since, 4) / 4
             objective.worth = (
-                worth * (style.conquest + style.envy * _leads(view, system.owner)) + style.loot * held
+                worth * (mood.conquest + style.envy * _leads(view, system.owner)) + style.loot * held
             )
             objective.patience = style.attack_patience
-        objective.opposition = style.attack_odds * expected + style.reserve
+        objective.opposition = mood.attack_odds * expected + style.reserve
     objective.committed = objective.arriving = 0.0
 
 

@@ -67,4 +67,5 @@ def _merit(memory: Memory, style: Style, menus: Menus, choice: int, store: Store
 def _edge(memory: Memory, round_: int, resource: int) -> float:
     habits = memory.habits[round_]
     countered, countering = habits[(resource + 1) % RESOURCES], habits[(resource + 2) % RESOURCES]
-    return (countered - countering) / (habits[0] + habits[1] + habits[2] + _UNITS_FOR_TRUST)
+    edge = (countered - countering) / (habits[0] + habits[1] + habits[2] + _UNITS_FOR_TRUST)
+    return edge * abs(edge)  # a slight lean is chance, a strong one a habit
