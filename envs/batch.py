@@ -163,14 +163,22 @@ class Batch(ABC):
         unmasked = np.zeros((self.games, self.actors), np.int64)
         return self._look(nothing, nothing > 0, np.zeros(self.games, bool), self._ranks().copy(), unmasked)
 
-    def step(self, actions: Any, orders: Mapping[tuple[int, int], Json] | None = None) -> Seen:
-        """Play `actions[game, actor, head]`. Complete `orders[game, seat]` replace a seat's choices."""
+    def step(
+        self, actions: Any, orders: Mapping[tuple[int, int], Json] | None = None, games: Any = None
+    ) -> Seen:
+        """Play `actions[game, actor, head]`. Complete `orders[game, seat]` replace a seat's choices.
+
+        With `games`, the others wait. So that they cost nothing, the last step's observations and masks
+        are then brought up to date in place.
+        """
         if isinstance(actions, WithOrders):
             actions, orders = actions.actions, {**actions.orders, **(orders or {})}
         checked = {key: self._check_sender(*key, given) for key, given in (orders or {}).items()}
         legal, masked = self._legal(actions, checked)
         unsettled = self._ranks() == 0
         playing = np.flatnonzero(_any_in_row(self.seen.acting))
+        if games is not None:
+            playing = games = np.intersect1d(playing, self._checked_pairs(games, 0)[0])
         before = self.standings() if self._rewards.every_step else None
         self._advance(playing, legal, checked)
         self.steps[playing] += 1
@@ -179,7 +187,7 @@ class Batch(ABC):
         reward, over = np.zeros(done.shape, np.float32), np.zeros(self.games, bool)
         if before is not None:
             step = Transition(ranks.copy(), done.copy(), before, self.standings(), self._observe_all)
-            reward[:] = self._rewards.of_step(step)
+            reward[playing] = self._rewards.of_step(step)[playing]
         self.ended = None
         if done.any():
             settled = np.flatnonzero(_any_in_row(done))
@@ -189,7 +197,12 @@ class Batch(ABC):
                 self.ended = Ended(ended, *self._observe_seats(ended), self.turns()[ended])
             if self.autoreset:
                 self.restart(np.flatnonzero(over))
-        return self._look(reward, done, over, ranks, masked)
+        if games is None:
+            return self._look(reward, done, over, ranks, masked)
+        self._seen = self.seen._replace(
+            reward=reward, done=done, over=over, ranks=ranks, masked_choices=masked
+        )
+        return self._look_again(games, self.seen.observation, self.seen.action_mask)
 
     def restart(self, games: Array, numbers: Array | None = None) -> None:
         """Begin new games in these places, by default with the next unused numbers of each place."""
@@ -204,9 +217,11 @@ class Batch(ABC):
 
     def refresh(self, games: Array) -> Seen:
         """Bring these games' rows of `seen` up to date after `restart`. The last step's results stay."""
+        return self._look_again(np.unique(games), self.seen.observation.copy(), self.seen.action_mask.copy())
+
+    def _look_again(self, games: Array, observation: Array, mask: Array) -> Seen:
         seat, acting = self._actors()
-        observation, mask = self.seen.observation.copy(), self.seen.action_mask.copy()
-        rows = (np.unique(games)[:, None] * self.actors + np.arange(self.actors)).ravel()
+        rows = (games[:, None] * self.actors + np.arange(self.actors)).ravel()
         observed = self._observed(self._row_games[rows], seat.ravel()[rows])
         self.by_row(observation)[rows], self.by_row(mask)[rows] = observed
         self._seen = self.seen._replace(observation=observation, action_mask=mask, seat=seat, acting=acting)
