@@ -27,7 +27,7 @@ from ..engine.outputs import write_atomically
 from ..envs.batch import make_batch
 from ..envs.history import History
 from .replay_file import FORMAT, FORMAT_VERSION, RULES_VERSION, Fault, pack, read_replay
-from .seating import Seating, at_table
+from .seating import Seating, at_table, places_for
 
 
 @dataclass
@@ -108,17 +108,12 @@ def record_game(
 ) -> Replay:
     """Play game `number` of a seed, as a batch would, with an agent for each seat or one for all."""
     scenario = load_scenario(scenario)
-    seats = len(scenario.seat_names)
-    if len(agents) not in (1, seats):
-        raise InputError(
-            f"{scenario.name} has {seats} seats: name {seats} agents, or one for all (got {len(agents)})"
-        )
-    places = [seat % len(agents) for seat in range(seats)]
+    places = places_for(scenario, agents)
     batch = make_batch(scenario, 1, seed, autoreset=False)
     batch.reset(numbers=np.array([number]))
     history = batch.watch(0)
     with at_table(agents) as faults:
-        Seating(batch, agents, np.array([places])).play_out()
+        Seating(batch, agents, places[None]).play_out()
     stored = [Fault(seat=fault.seat, turn=fault.turn, cause=fault.cause) for fault in faults]
     return Replay(scenario.game, scenario.name, [agents[place].name for place in places], history, stored)
 

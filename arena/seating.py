@@ -2,14 +2,14 @@
 
 from collections.abc import Generator, Sequence
 from contextlib import ExitStack, contextmanager
-from copy import deepcopy
 
 import numpy as np
 
 from ..agents.agent import Agent, Fault, Orders
+from ..engine.games import Scenario
 from ..engine.inputs import InputError, Json
 from ..engine.records import Array
-from ..envs.batch import Batch, Seen
+from ..envs.batch import Batch, Seen, make_batch
 
 VACANT = -1  # a seat whose actions the caller supplies
 
@@ -43,6 +43,16 @@ class Seating:
         return self.batch.seen.ranks
 
 
+def places_for(scenario: Scenario, agents: Sequence[Agent]) -> Array:
+    """Each seat's agent, given one for each seat or one for all."""
+    seats = len(scenario.seat_names)
+    if len(agents) not in (1, seats):
+        raise InputError(
+            f"{scenario.name} has {seats} seats: name {seats} agents, or one for all (got {len(agents)})"
+        )
+    return np.arange(seats) % len(agents)
+
+
 @contextmanager
 def at_table(agents: Sequence[Agent]) -> Generator[list[Fault]]:
     """Closes the agents afterwards, and then fills the list with the faults that they made meanwhile."""
@@ -69,12 +79,11 @@ def complete_orders(agent: Agent, batch: Batch, game: int, seat: int) -> Json:
     actions, orders = Seating(batch, [agent], places).decide()
     if orders:
         return orders[game, seat]
-    trial = deepcopy(batch)
-    trial.autoreset = False
-    history = trial.watch(game)
-    played = len(history.turns)
-    trial.step(actions)
-    while len(history.turns) == played:
-        Seating(trial, [agent], places).step()
+    trial = make_batch(batch.scenario, 1, autoreset=False)
+    trial.restore(batch.clone(game))
+    history = trial.watch(0)
+    trial.step(actions[[game]])
+    while not history.turns:
+        Seating(trial, [agent], places[[game]]).step()
     given = history.turns[-1]["orders"]
     return given[batch.scenario.seat_names[seat]] if batch.simultaneous else given

@@ -19,6 +19,7 @@ AGENT_HELP = (
 ScenarioArgument = Annotated[
     str, typer.Argument(help="A shipped name such as isis/duel, a TOML scenario, or a JSON position.")
 ]
+AgentsArgument = Annotated[list[str], typer.Argument(help=f"One for each seat, or one for all: {AGENT_HELP}")]
 SeedOption = Annotated[
     int, typer.Option(min=0, max=2**63 - 1, help="Decides maps, dice and the agents' luck.")
 ]

@@ -6,9 +6,12 @@ import typer
 
 from .adjudicate import adjudicate
 from .demo import demo
+from .export import export
 from .match import match
 from .play import play
+from .record import record
 from .replay import replay
+from .tournament import tournament
 from .train import train
 
 app = typer.Typer(
@@ -18,7 +21,7 @@ app = typer.Typer(
     pretty_exceptions_enable=False,
     rich_markup_mode=None,
 )
-for command in (demo, train, match, play, replay, adjudicate):
+for command in (demo, train, export, match, tournament, play, replay, record, adjudicate):
     app.command()(command)
 
 

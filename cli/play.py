@@ -6,9 +6,9 @@ from typing import Annotated
 import typer
 
 from .common import (
-    AGENT_HELP,
     MOVE_SECONDS,
     START_SECONDS,
+    AgentsArgument,
     MoveSecondsOption,
     ScenarioArgument,
     SeedOption,
@@ -20,7 +20,7 @@ from .common import (
 
 def play(
     scenario: ScenarioArgument,
-    agents: Annotated[list[str], typer.Argument(help=f"One for each seat, or one for all: {AGENT_HELP}")],
+    agents: AgentsArgument,
     seed: SeedOption = 0,
     replay: Annotated[Path | None, typer.Option(help="Also write a viewer (.html) or a replay file.")] = None,
     start_seconds: StartSecondsOption = START_SECONDS,

@@ -1,9 +1,10 @@
 """Many games of one scenario, stepped together. Trainers, matches and faces know a game only through this."""
 
+import hashlib
 from abc import ABC, abstractmethod
 from collections.abc import Mapping
 from dataclasses import dataclass
-from functools import reduce
+from functools import cached_property, reduce
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -17,6 +18,7 @@ from .choices import replace_masked, sample_legal
 from .history import History
 from .layout import Layout
 from .rewards import RewardFunction, Rewards, Transition, shares_of
+from .snapshot import Snapshot, byte_rows
 
 MAX_GAMES = 1 << 20
 
@@ -91,6 +93,7 @@ class Batch(ABC):
         self.numbers = np.zeros(games, np.int64)  # each game's number decides its map, dice and luck
         self.steps = np.zeros(games, np.int64)  # taken in each game so far
         self.epochs = np.zeros(games, np.int64)  # goes up whenever a place gets another game
+        self._luck_keys = np.zeros(games, np.uint64)  # a restored game brings its own
         self._rows = np.arange(games * self.actors)
         self._row_games = self._rows // self.actors
         self._histories: dict[int, History] = {}
@@ -126,6 +129,20 @@ class Batch(ABC):
     @abstractmethod
     def _standings(self) -> Array:
         """[games, seats]: how well each seat is doing, from 0 up, by what is public."""
+
+    @abstractmethod
+    def _game_arrays(self) -> tuple[Array, ...]:
+        """All that makes a game what it is between steps. The first axis of each is over games."""
+
+    def _restored(self, games: Array) -> None:  # noqa: B027
+        """Forget whatever was worked out from these games' arrays."""
+
+    def _redraw_dice(self, games: Array, keys: Array) -> None:  # noqa: B027
+        """Give each of these games a new key for its dice, if it has any."""
+
+    @abstractmethod
+    def _guess_secrets(self, games: Array, seat: int, random: np.random.Generator) -> None:
+        """In these copies of one game, replace all that the seat cannot know, without reading it."""
 
     @abstractmethod
     def turns(self) -> Array:
@@ -174,7 +191,7 @@ class Batch(ABC):
         if isinstance(actions, WithOrders):
             actions, orders = actions.actions, {**actions.orders, **(orders or {})}
         checked = {key: self._check_sender(*key, given) for key, given in (orders or {}).items()}
-        legal, masked = self._legal(actions, checked)
+        legal, masked = self.legal_choices(actions, checked)
         unsettled = self._ranks() == 0
         playing = np.flatnonzero(_any_in_row(self.seen.acting))
         if games is not None:
@@ -209,10 +226,8 @@ class Batch(ABC):
         if numbers is None:
             numbers = games + self.games * self._games_started[games]
         self._games_started[games] += 1
-        self.epochs[games] += 1
-        self.numbers[games], self.steps[games] = numbers, 0
-        for game in set(self._histories).intersection(games.tolist()):
-            del self._histories[game]
+        self.numbers[games], self.steps[games], self._luck_keys[games] = numbers, 0, self._luck_key
+        self._vacate(games)
         self._start(games, mix(self._map_key, self.numbers), mix(self._dice_key, self.numbers))
 
     def refresh(self, games: Array) -> Seen:
@@ -226,6 +241,39 @@ class Batch(ABC):
         self.by_row(observation)[rows], self.by_row(mask)[rows] = observed
         self._seen = self.seen._replace(observation=observation, action_mask=mask, seat=seat, acting=acting)
         return self._seen
+
+    def clone(self, games: Any = None) -> Snapshot:
+        """A copy of one game or several; by default, of all."""
+        games = self._checked_games(games)
+        rows = tuple(byte_rows(array)[games] for array in self._all_arrays())
+        return Snapshot(self.scenario.name, self._fingerprint, self._ranks()[games].all(axis=1), rows)
+
+    def restore(self, snapshot: Snapshot, games: Any = None, seed: int | None = None) -> Seen:
+        """Put a snapshot's games, or copies of its one game, in these places; by default, in all.
+
+        They go on exactly as the originals would. With a `seed`, each gets dice and luck of its own instead.
+        """
+        random = None if seed is None else self._generator(seed)
+        games = self._put(snapshot, games)
+        if random:
+            self._redraw_chance(games, random)
+        return self._look_again(games)
+
+    def sample_states(
+        self, snapshot: Snapshot, seat: int, games: Any = None, seed: int | None = None
+    ) -> Seen:
+        """Like `restore`, but each place gets a guess at all that is hidden from `seat`, and new dice and luck.
+
+        The result depends on nothing that the seat cannot know. Without a `seed`, each call guesses anew.
+        """
+        if seat not in range(self.seats):
+            raise IndexError(f"the batch has seats 0 to {self.seats - 1}")
+        random = self._generator(seed)
+        games = self._put(snapshot, games)
+        for copies in np.split(games, len(snapshot)):
+            self._guess_secrets(copies, int(seat), random)
+        self._redraw_chance(games, random)
+        return self._look_again(games)
 
     def ranks(self) -> Array:
         """[games, seats] of the games now in the batch: 0 until the seat is out or the game is over."""
@@ -254,7 +302,7 @@ class Batch(ABC):
 
     def luck(self, salt: int = 0) -> Array:
         """[games, actors]: a random key for each actor's next decision. It says nothing of maps or dice."""
-        keys = mix(mix(mix(self._luck_key, np.array([salt % 2**63])), self.numbers), self.steps)
+        keys = mix(mix(mix(self._luck_keys, np.array([salt % 2**63])), self.numbers), self.steps)
         return mix(keys[:, None], self.seen.seat)
 
     def observe(self, games: Any, seats: Any) -> tuple[Array, Array]:
@@ -274,13 +322,68 @@ class Batch(ABC):
         return self._histories.setdefault(game, History(self.position(game)))
 
     def _seed(self, seed: int | None) -> None:
-        if seed is not None and seed < 0:
-            raise InputError(f"a seed cannot be negative (got {seed})")
-        streams = np.random.SeedSequence(seed).spawn(3)
+        streams = np.random.SeedSequence(_checked_seed(seed)).spawn(3)
         self._map_key, self._dice_key, self._luck_key = (
             stream.generate_state(1, np.uint64) for stream in streams
         )
         self._games_started = np.zeros(self.games, np.int64)
+
+    def _generator(self, seed: int | None) -> np.random.Generator:
+        unseeded = [int(self._luck_key[0]), int(self.epochs.sum())]
+        return np.random.default_rng(unseeded if seed is None else _checked_seed(seed))
+
+    def _vacate(self, games: Array) -> None:
+        self.epochs[games] += 1
+        for game in set(self._histories).intersection(games.tolist()):
+            del self._histories[game]
+
+    @cached_property
+    def _fingerprint(self) -> bytes:
+        """Equal for one scenario however often it is loaded, and under whatever name."""
+        content = {key: value for key, value in vars(self.scenario).items() if key != "name"}
+        return hashlib.sha256(repr(content).encode()).digest()
+
+    def _all_arrays(self) -> tuple[Array, ...]:
+        return self.numbers, self.steps, self._luck_keys, *self._game_arrays()
+
+    def _put(self, snapshot: Snapshot, games: Any) -> Array:
+        if snapshot.fingerprint != self._fingerprint:
+            raise InputError(f"the snapshot is of {snapshot.scenario}, and this batch plays another scenario")
+        if self.autoreset and snapshot.over.any():
+            raise ValueError("a game that is over can be restored only in a batch with autoreset=False")
+        if self._seen is None:
+            self.reset()
+        games = self._checked_games(games)
+        if not 0 < len(games) == len(set(games.tolist())) or len(snapshot) not in (1, len(games)):
+            raise ValueError(f"a snapshot of {len(snapshot)} games needs as many places, all different")
+        for array, rows in zip(self._all_arrays(), snapshot.rows, strict=True):
+            byte_rows(array)[games] = rows
+        self._vacate(games)
+        self._restored(games)
+        return games
+
+    def _redraw_chance(self, games: Array, random: np.random.Generator) -> None:
+        self._luck_keys[games], dice_keys = random.integers(2**64, size=(2, len(games)), dtype=np.uint64)
+        self._redraw_dice(games, dice_keys)
+
+    def _look_again(self, games: Array) -> Seen:
+        """For these games, as after a reset."""
+        results = [array.copy() for array in (self.seen.reward, self.seen.done, self.seen.over)]
+        ranks, masked = self.seen.ranks.copy(), self.seen.masked_choices.copy()
+        for array in (*results, masked):
+            array[games] = 0
+        ranks[games], (reward, done, over) = self._ranks()[games], results
+        if len(games) == self.games:
+            return self._look(reward, done, over, ranks, masked)
+        self._seen = self.seen._replace(
+            reward=reward, done=done, over=over, ranks=ranks, masked_choices=masked
+        )
+        return self.refresh(games)
+
+    def _checked_games(self, games: Any) -> Array:
+        if games is not None and np.asarray(games).dtype.kind not in "iu":
+            raise ValueError("games are named by their places in the batch, as integers")
+        return self._checked_pairs(self._rows[: self.games] if games is None else games, 0)[0]
 
     def _checked_pairs(self, games: Any, seats: Any) -> tuple[Array, Array]:
         games, seats = (np.array(part, np.int64).ravel() for part in np.broadcast_arrays(games, seats))
@@ -296,7 +399,8 @@ class Batch(ABC):
             raise InputError(f"it is not the turn of seat {seat} in game {game}")
         return self.check_orders(seat, orders)
 
-    def _legal(self, actions: Any, orders: Mapping[tuple[int, int], Any]) -> tuple[Array, Array]:
+    def legal_choices(self, actions: Any, orders: Mapping[tuple[int, int], Any]) -> tuple[Array, Array]:
+        """The choices that `step` would play, and how many of each actor's it would replace by the default."""
         legal, actions = self.default_actions(), np.asarray(actions)
         if actions.shape not in (legal.shape, legal.squeeze().shape) or actions.dtype.kind not in "iu":
             raise ValueError(
@@ -342,6 +446,12 @@ class Batch(ABC):
         observation, mask = (rows.reshape(*seat.shape, -1) for rows in self._observed(games, seats))
         self._seen = Seen(observation, mask, seat, acting, reward, done, over, ranks, masked)
         return self._seen
+
+
+def _checked_seed(seed: int | None) -> int | None:
+    if seed is not None and seed < 0:
+        raise InputError(f"a seed cannot be negative (got {seed})")
+    return seed
 
 
 def _any_in_row(flags: Array) -> Array:

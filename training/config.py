@@ -25,6 +25,7 @@ Weight = Annotated[float, _number(0, 100)]
 class TrainingConfig(Model):
     version: Annotated[int, between(1), format_version(FORMAT_VERSION)] = 1
     scenario: str
+    algo: Annotated[Literal["native", "sb3"], Keyword] = "native"  # our PPO, or Stable-Baselines3's
     minutes: Annotated[float, _number(0, MAX_MINUTES), Field(gt=0)] = 10.0
     seed: Annotated[int, between(0, 2**63 - 1)] = 0
     threads: Annotated[int, between(1, 1024)] | None = None  # by default every core, up to 8

@@ -17,12 +17,12 @@ from torch.utils.tensorboard import SummaryWriter
 from ..agents.checkpoint import POLICY_FILE, load_policy
 from ..agents.naming import make_agent
 from ..agents.network import Policy, new_critic, new_policy
-from ..engine.games import load_scenario
+from ..engine.games import Scenario, load_scenario
 from ..engine.inputs import InputError
 from ..envs.batch import make_batch
 from .config import TrainingConfig
 from .pool import Pool
-from .ppo import Learner, lesson_at
+from .ppo import Learner, Lesson, lesson_at
 from .rollout import Collector
 from .storage import RUN_FILE, SavedRun, Tally, save_run
 
@@ -52,7 +52,8 @@ def train(
     """
     folder = Path(folder)
     with _claimed(folder), _threads_restored():
-        run = _Run(config, folder, resume, more_minutes)
+        saved = _saved_run(config, folder, resume)
+        run = _run_class(saved.config if saved else config)(config, folder, saved, more_minutes)
         with _interrupt_deferred() as interrupted, SummaryWriter(str(folder / "tensorboard")) as board:
             while run.tally.seconds < 60 * run.config.minutes and not interrupted.is_set():
                 progress = run.iterate()
@@ -61,11 +62,12 @@ def train(
         return run.tally
 
 
-class _Run:
+class Run:
+    """Another algorithm replaces `_begin` and `_learn`."""
+
     def __init__(
-        self, config: TrainingConfig, folder: Path, resume: bool, more_minutes: float | None
+        self, config: TrainingConfig, folder: Path, saved: SavedRun | None, more_minutes: float | None
     ) -> None:
-        saved = _saved_run(config, folder, resume)
         if saved:
             minutes = saved.tally.seconds / 60 + more_minutes if more_minutes else saved.config.minutes
             machine = {"threads": config.threads, "device": config.device}
@@ -78,32 +80,41 @@ class _Run:
         self._game = scenario.game
         _check_device(config.device)
         torch.set_num_threads(config.threads or min(_cores(), _MOST_THREADS))
+        # A resumed run plays new games, and none is on a seed that a person would choose for a match.
+        self._random = np.random.default_rng([config.seed, self.tally.iterations])
+        self._begin(scenario, saved)
+        self._save()
+
+    def _begin(self, scenario: Scenario, saved: SavedRun | None) -> None:
+        config = self.config
         with torch.random.fork_rng(devices=[]):
             torch.manual_seed(config.seed)
-            policy = self._first_policy(fresh=saved is None)
+            policy = self._first_policy(fresh=not self.tally.iterations)
             self._learner = Learner(policy, new_critic(self._game, policy.width), config)
         self._pool = Pool(config, self._game)
         if saved:
             saved.restore(self._learner, self._pool)
         self._teacher = make_agent(config.teacher) if config.teacher else None
-        # A resumed run plays new games, and none is on a seed that a person would choose for a match.
-        self._random = np.random.default_rng([config.seed, self.tally.iterations])
         seed = int(self._random.integers(2**62, 2**63))
         batch = make_batch(scenario, config.games, seed, torch.get_num_threads(), reward=config.reward)
         self._collector = Collector(batch, policy, self._learner.critic, self._pool, config, self._random)
         self._collector.collect(1, self._teacher, 1.0)  # compiles, off the clock
-        self._save()
+
+    def _learn(self, lesson: Lesson) -> tuple[int, int, dict[str, float]]:
+        """Collect a rollout and learn from it. Returns its samples, its games and the learner's figures."""
+        self._collector.games_played = 0
+        teacher = self._teacher if lesson.imitation > 0 else None
+        minibatches = self._collector.collect(self.config.steps, teacher, lesson.teacher_plays)
+        figures = self._learner.learn(minibatches, lesson, self._random)
+        samples = sum(int(minibatch.known.sum()) for minibatch in minibatches)
+        return samples, self._collector.games_played, figures
 
     def iterate(self) -> Progress:
         config, tally, start = self.config, self.tally, time.perf_counter()
         lesson = lesson_at(config, tally.seconds / 60, tally.cloning_minutes)
-        self._collector.games_played = 0
-        teacher = self._teacher if lesson.imitation > 0 else None
-        minibatches = self._collector.collect(config.steps, teacher, lesson.teacher_plays)
-        figures = self._learner.learn(minibatches, lesson, self._random)
-        samples = sum(int(minibatch.known.sum()) for minibatch in minibatches)
+        samples, games, figures = self._learn(lesson)
         tally.samples += samples
-        tally.games += self._collector.games_played
+        tally.games += games
         tally.iterations += 1
         due = tally.samples >= (self._pool.snapshots_taken + 1) * config.snapshot_samples
         if due and config.snapshots and not lesson.cloning:
@@ -129,6 +140,14 @@ class _Run:
         save_run(self._folder, self._game, self.config, self.tally, self._learner, self._pool)
 
 
+def _run_class(config: TrainingConfig) -> type[Run]:
+    if config.algo == "sb3":
+        from .sb3.run import Sb3Run  # which builds on this module
+
+        return Sb3Run
+    return Run
+
+
 def _saved_run(config: TrainingConfig, folder: Path, resume: bool) -> SavedRun | None:
     if not any((folder / name).exists() for name in (RUN_FILE, POLICY_FILE)):
         return None
@@ -139,6 +158,8 @@ def _saved_run(config: TrainingConfig, folder: Path, resume: bool) -> SavedRun |
     saved = SavedRun(folder)
     if saved.config.scenario != config.scenario:
         raise InputError(f"{folder} holds a run on {saved.config.scenario}, not on {config.scenario}")
+    if "algo" in config.model_fields_set and saved.config.algo != config.algo:
+        raise InputError(f"{folder} holds a run of the algorithm {saved.config.algo}, not of {config.algo}")
     return saved
 
 
