@@ -1,5 +1,6 @@
 PYTHON ?= python3
 BIN := .venv/bin
+FOLDERS := agents arena campaign cli configs display engine envs training
 
 .PHONY: demo test lint benchmark
 
@@ -13,7 +14,10 @@ lint: .venv/.installed
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 	$(BIN)/pyright
-	$(BIN)/lint-imports
+	@# import-linter needs the folders inside one package, as they are when installed.
+	rm -rf build/layers && mkdir -p build/layers/starseat && touch build/layers/starseat/__init__.py
+	ln -s $(abspath $(FOLDERS)) build/layers/starseat
+	PYTHONPATH=build/layers $(BIN)/lint-imports --no-cache
 
 benchmark: .venv/.installed
 	$(BIN)/pip install -q -e '.[benchmarks]'

@@ -28,14 +28,22 @@ def train(
         float | None, typer.Option(help="How long this command trains, compiling aside.")
     ] = None,
     resume: Annotated[bool, typer.Option("--resume", help="Continue the run in the folder.")] = False,
+    algo: Annotated[
+        str | None, typer.Option(help="native, or sb3 for Stable-Baselines3's MaskablePPO. [default: native]")
+    ] = None,
     seed: Annotated[int | None, typer.Option()] = None,
     threads: Annotated[int | None, typer.Option(help="[default: every core, up to 8]")] = None,
     device: Annotated[str | None, typer.Option(help="Where the networks run. [default: cpu]")] = None,
+    allow_code: Annotated[
+        bool, typer.Option("--allow-code", help="Run programs that the config names.")
+    ] = False,
 ) -> None:
     """Train a policy by self-play. Its folder is then an agent."""
     from .. import training
 
-    config = training.load_config(source, minutes=minutes, seed=seed, threads=threads, device=device)
+    config = training.load_config(
+        source, allow_code, minutes=minutes, algo=algo, seed=seed, threads=threads, device=device
+    )
     out = out or Path("runs") / "-".join(Path(source).with_suffix("").parts[-2:]).strip("/")
     try:
         with progress_display() as show:
@@ -45,7 +53,7 @@ def train(
             f"Stopped. To go on: starseat train {shlex.quote(source)} --out {shlex.quote(str(out))} --resume"
         )
         raise typer.Exit(130) from None
-    speed = tally.samples / tally.seconds
+    speed = tally.samples / max(tally.seconds, 1e-9)
     print(
         f"Trained on {tally.samples:,} samples in {tally.seconds / 60:.1f} minutes ({speed:,.0f} samples/s)."
     )
@@ -73,7 +81,8 @@ def progress_display() -> Generator[Callable[["Progress"], None]]:
 def _headline(progress: "Progress") -> str:
     return (
         f"{'Cloning' if progress.cloning else 'Self-play'}: {progress.tally.seconds / 60:.1f} of "
-        f"{progress.minutes:.1f} minutes, {progress.tally.samples:,} samples, {progress.samples_per_second:,.0f}/s"
+        f"{progress.minutes:.1f} minutes, {progress.tally.samples:,} samples, "
+        f"{progress.samples_per_second:,.0f}/s"
     )
 
 

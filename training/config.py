@@ -1,14 +1,26 @@
 """A training run's settings, from TOML."""
 
+import os
 from pathlib import Path
-from typing import Annotated, Any, Literal
+from typing import Annotated, Any, Literal, Self
 
-from pydantic import Field
+from pydantic import Field, model_validator
 
 from ..agents.checkpoint import MAX_WIDTH
+from ..agents.naming import names_code, script_names
 from ..configs import shipped
-from ..engine.games import load_scenario
-from ..engine.inputs import Json, Keyword, Model, between, blame, format_version, read_file, validate
+from ..engine.games import GAMES, load_scenario
+from ..engine.inputs import (
+    InputError,
+    Json,
+    Keyword,
+    Model,
+    between,
+    blame,
+    format_version,
+    read_file,
+    validate,
+)
 
 FORMAT_VERSION = 1
 MAX_MINUTES = 1_000_000
@@ -45,7 +57,7 @@ class TrainingConfig(Model):
     clip: Share = 0.2
     entropy: Weight = 0.002  # for each live head
 
-    teacher: str | None = "scripted"
+    teacher: str | None = "scripted"  # a script or a policy; "none" for no cloning
     cloning_share: Share = 0.3  # of `minutes`, spent on copying the teacher alone...
     cloning_minutes: Annotated[float, _number(0, MAX_MINUTES)] = 2.0  # ...but no longer than this
     cloning_learning_rate: Share = 5e-3
@@ -58,8 +70,18 @@ class TrainingConfig(Model):
     snapshots: Annotated[int, between(0, 64)] = 3  # how many are kept
     snapshot_samples: Annotated[int, between(1)] = 2_000_000  # between one and the next
 
+    @model_validator(mode="after")
+    def _check_together(self) -> Self:
+        if self.self_play + self.snapshot_play > 1:
+            raise ValueError("self_play and snapshot_play add up to more than 1")
+        if self.teacher and names_code(self.teacher):
+            raise ValueError("teacher: a program gives orders, not choices, so it cannot be cloned")
+        if self.teacher and self.teacher.strip().lower() == "none":
+            self.teacher = None
+        return self
 
-def load_config(source: str | Path, **changes: Any) -> TrainingConfig:
+
+def load_config(source: str | Path, allow_code: bool = False, **changes: Any) -> TrainingConfig:
     """Settings for a scenario, or from a config file. What a file leaves out comes from the shipped ones.
 
     A game's `configs/training/GAME/default.toml` applies first, then the file named for the scenario.
@@ -69,6 +91,8 @@ def load_config(source: str | Path, **changes: Any) -> TrainingConfig:
         content = read_file(path)
         with blame(path):
             written = validate(TrainingConfig, content).model_dump(exclude_unset=True)
+            if not allow_code:
+                refuse_code(written.get("opponents", []))
         written = _relative_to(path.parent, written)
     scenario, files = load_scenario(written["scenario"]), shipped("training")
     settings: Json = {}
@@ -78,13 +102,26 @@ def load_config(source: str | Path, **changes: Any) -> TrainingConfig:
     return validate(TrainingConfig, settings | _relative_to(Path(), written) | given)
 
 
+def refuse_code(agents: list[str]) -> None:
+    for agent in filter(names_code, agents):
+        raise InputError(f"opponents: {agent[:200]!r} is code, which runs only with --allow-code")
+
+
 def _relative_to(folder: Path, written: Json) -> Json:
     """Files are named from the config's folder, and made absolute so that a run resumes from anywhere."""
+
+    reserved = {
+        *shipped("scenarios"),
+        "none",
+        "idle",
+        "random",
+        *(name for game in GAMES for name in script_names(game)),
+    }
 
     def locate(name: Any) -> Any:
         if isinstance(name, list):
             return [locate(item) for item in name]
-        is_path = isinstance(name, str) and name not in shipped("scenarios") and (folder / name).exists()
+        is_path = isinstance(name, str) and name not in reserved and os.path.exists(folder / name)  # noqa: PTH110
         return str((folder / name).resolve()) if is_path else name
 
     return written | {

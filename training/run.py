@@ -5,7 +5,7 @@ import signal
 import threading
 import time
 from collections.abc import Callable, Generator
-from contextlib import contextmanager
+from contextlib import closing, contextmanager
 from dataclasses import dataclass, replace
 from pathlib import Path
 
@@ -18,9 +18,9 @@ from ..agents.checkpoint import POLICY_FILE, load_policy
 from ..agents.naming import make_agent
 from ..agents.network import Policy, new_critic, new_policy
 from ..engine.games import Scenario, load_scenario
-from ..engine.inputs import InputError
+from ..engine.inputs import InputError, blame
 from ..envs.batch import make_batch
-from .config import TrainingConfig
+from .config import TrainingConfig, refuse_code
 from .pool import Pool
 from .ppo import Learner, Lesson, lesson_at
 from .rollout import Collector
@@ -54,7 +54,11 @@ def train(
     with _claimed(folder), _threads_restored():
         saved = _saved_run(config, folder, resume)
         run = _run_class(saved.config if saved else config)(config, folder, saved, more_minutes)
-        with _interrupt_deferred() as interrupted, SummaryWriter(str(folder / "tensorboard")) as board:
+        with (
+            closing(run),
+            _interrupt_deferred() as interrupted,
+            SummaryWriter(str(folder / "tensorboard")) as board,
+        ):
             while run.tally.seconds < 60 * run.config.minutes and not interrupted.is_set():
                 progress = run.iterate()
                 _log(board, progress)
@@ -109,6 +113,10 @@ class Run:
         samples = sum(int(minibatch.known.sum()) for minibatch in minibatches)
         return samples, self._collector.games_played, figures
 
+    def close(self) -> None:
+        for agent in self._pool.agents:
+            agent.close()
+
     def iterate(self) -> Progress:
         config, tally, start = self.config, self.tally, time.perf_counter()
         lesson = lesson_at(config, tally.seconds / 60, tally.cloning_minutes)
@@ -158,6 +166,8 @@ def _saved_run(config: TrainingConfig, folder: Path, resume: bool) -> SavedRun |
     saved = SavedRun(folder)
     if saved.config.scenario != config.scenario:
         raise InputError(f"{folder} holds a run on {saved.config.scenario}, not on {config.scenario}")
+    with blame(folder):
+        refuse_code([agent for agent in saved.config.opponents if agent not in config.opponents])
     if "algo" in config.model_fields_set and saved.config.algo != config.algo:
         raise InputError(f"{folder} holds a run of the algorithm {saved.config.algo}, not of {config.algo}")
     return saved
