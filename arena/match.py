@@ -1,22 +1,21 @@
 """One agent against a table of another."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from pathlib import Path
 
 import numpy as np
 
-from ..agents.agent import Agent, games_at_once
+from ..agents.agent import Agent
 from ..engine.games import Scenario, load_scenario
 from ..engine.inputs import InputError
-from ..engine.records import Array
-from ..envs.batch import make_batch
 from ..envs.rewards import win_shares
-from .seating import Seating, at_table
+from .playing import play_games
+from .shares import Verdict, anytime_interval, share_interval, verdict_of
 
 MAX_GAMES = 10_000_000
-_SEATS_AT_ONCE = 2048
-_Z_95 = 1.959964
+MARGIN = 0.02
+_FIRST_LOOK = 16  # maps
 
 
 @dataclass(frozen=True)
@@ -28,6 +27,7 @@ class MatchResult:
     ties: float  # the share of games with a shared first place
     mean_turns: float
     faults: int
+    verdict: Verdict | None = None  # on the challenger, by the sequential test
 
 
 def play_match(
@@ -37,43 +37,57 @@ def play_match(
     games: int = 1000,
     seed: int = 0,
     on_progress: Callable[[int], None] = lambda played: None,
+    *,
+    sequential: bool = False,
+    margin: float = MARGIN,
 ) -> MatchResult:
-    """Play each map with the challenger in each seat in turn, and `field` in all the others."""
-    if not 1 <= games <= MAX_GAMES:
-        raise InputError(f"a match has 1 to {MAX_GAMES:,} games (got {games})")
+    """Play each map with the challenger in each seat in turn, and `field` in all the others.
+
+    A `sequential` match plays at most `games`. It stops once the challenger's share is clearly above an
+    equal one, below it, or within `margin` of it, and its interval allows for having stopped there.
+    """
     scenario = load_scenario(scenario)
     seats = len(scenario.seat_names)
+    if not (least := seats if sequential else 1) <= games <= MAX_GAMES:
+        raise InputError(f"this match takes {least} to {MAX_GAMES:,} games (got {games})")
+    if not 0 <= margin < 0.5:
+        raise InputError(f"the margin is a share of the wins, from 0 to below 0.5 (got {margin})")
     maps, challenger_seats = np.divmod(np.arange(games), seats)
-    shares, turns = np.zeros((games, seats), np.float32), 0
-    at_once = games_at_once([challenger, field], _SEATS_AT_ONCE // seats)
-    with at_table([challenger, field]) as faults:
-        for wave in np.array_split(np.arange(games), -(-games // at_once)):
-            batch = make_batch(scenario, len(wave), seed, autoreset=False)
-            batch.reset(numbers=maps[wave])
-            first_turns = batch.turns()
-            places = (np.arange(seats) != challenger_seats[wave, None]).astype(np.int64)
-            shares[wave] = win_shares(Seating(batch, [challenger, field], places).play_out())
-            turns += int((batch.turns() - first_turns).sum())
-            on_progress(int(wave[-1]) + 1)
-    won = shares[np.arange(games), challenger_seats].astype(np.float64)
+    shares, won = np.zeros((games, seats), np.float32), np.zeros(games)
+    played, turns, faults, interval, verdict = 0, 0, 0, None, None
+    for end in _looks(games // seats, seats) if sequential else [games]:
+        part = slice(played, end)
+        places = (np.arange(seats) != challenger_seats[part, None]).astype(np.int8)
+        outcomes = play_games(
+            scenario,
+            [challenger, field],
+            places,
+            maps[part],
+            seed,
+            lambda n, past=played: on_progress(past + n),
+        )
+        shares[part] = win_shares(outcomes.ranks)
+        won[part] = shares[part][places == 0]
+        played, turns, faults = end, turns + int(outcomes.turns.sum()), faults + len(outcomes.faults)
+        if sequential:
+            interval = anytime_interval(won[:played].reshape(-1, seats).mean(axis=1))
+            if (verdict := verdict_of(interval, 1 / seats, margin)) != "undecided":
+                break
     return MatchResult(
-        games=games,
-        win_share=float(won.mean()),
-        interval=share_interval(won, maps),
-        seat_shares=shares.mean(axis=0, dtype=np.float64).tolist(),
-        ties=float((shares.max(axis=1) < 1).mean()),
-        mean_turns=turns / games,
-        faults=len(faults),
+        games=played,
+        win_share=float(won[:played].mean()),
+        interval=interval or share_interval(won, maps),
+        seat_shares=shares[:played].mean(axis=0, dtype=np.float64).tolist(),
+        ties=float((shares[:played].max(axis=1) < 1).mean()),
+        mean_turns=turns / played,
+        faults=faults,
+        verdict=verdict,
     )
 
 
-def share_interval(shares: Array, maps: Array) -> tuple[float, float]:
-    """Wilson's 95% interval. Games on one map count for less as far as their results go together."""
-    mean, games = float(shares.mean()), float(len(shares))
-    variance = float((np.bincount(maps, shares - mean) ** 2).sum()) / games**2
-    count = min(mean * (1 - mean) / variance, games) if variance > 0 else games
-    pull = _Z_95**2 / count
-    centre, spread = mean + pull / 2, (pull * mean * (1 - mean) + pull**2 / 4) ** 0.5
-    return max(min((centre - spread) / (1 + pull), mean), 0.0), min(
-        max((centre + spread) / (1 + pull), mean), 1.0
-    )
+def _looks(maps: int, seats: int) -> Iterator[int]:
+    """After how many games to test: whole maps, and a quarter more each time, so that batches grow."""
+    played = 0
+    while played < maps:
+        played = min(played + max(played // 4, _FIRST_LOOK), maps)
+        yield played * seats
