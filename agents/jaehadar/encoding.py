@@ -114,7 +114,7 @@ def read_graph(layout: Layout, observation: Tensor, mask: Tensor) -> Graph:
 def _run(
     sample: Tensor, number: Tensor, firsts: list[int], stages: list[Stage], stage: Tensor
 ) -> tuple[Tensor, ...]:
-    """For each score of one kind of thing: its sample, its choice, and whether it is for that sample's stage."""
+    """For each score of one kind of thing: its sample, its choice, and whether its stage is on."""
     choice = number[:, None] + number.new_tensor(firsts)
     timely = stage[sample][:, None] == stage.new_tensor(stages)
     return sample.repeat_interleave(len(firsts)), choice.flatten(), timely.flatten()

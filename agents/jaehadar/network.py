@@ -35,7 +35,6 @@ class JaeHadarPolicy(Policy):
         self.brief = nn.Linear(width, width + province)
         self.join, self.rejoin = (nn.Linear(2 * province, width, bias=False) for _ in range(2))
         self.province = nn.Linear(province + width, province, bias=False)
-        self.front = nn.Linear(width, width)
         self.score_front = output_layer(width, encoding.FRONT_SCORES)
         self.score_province = output_layer(province, encoding.PROVINCE_SCORES)
         self.score_done = output_layer(width, encoding.DONE_SCORES)
@@ -60,7 +59,7 @@ class JaeHadarPolicy(Policy):
         )
         briefing = for_provinces.index_select(0, frontier.sample)
         provinces = torch.addmm(briefing, torch.cat([provinces, news], 1), self.province.weight.T).relu_()
-        fronts = _add_ends(self.front(fronts), self.rejoin, provinces, encoded.ends).relu_()
+        fronts = _add_ends(fronts, self.rejoin, provinces, encoded.ends).relu_()
         scores = self.score_front(fronts), self.score_province(provinces), self.score_done(whole)
         scores = torch.cat([part.flatten() for part in scores]).index_select(0, encoded.scores) * _SHARPNESS
         logits = scores.new_full((encoded.choices * len(whole),), MASKED_LOGIT).index_copy_(

@@ -1,4 +1,4 @@
-"""The Jae'Hadar script. It reads only the observation and the mask, so a network can learn all that it does."""
+"""The Jae'Hadar script. It reads only the observation and the mask, so a network can learn it."""
 
 import numpy as np
 
@@ -15,7 +15,10 @@ from .worth import appraise, battle_worth, garrison_worth, stake
 
 
 def play(batch: JaeHadarBatch, rows: Array, styles: Array, luck: Array, choices: Array) -> None:
-    """Fill in these rows of `choices`. `styles` has one record, or one for each game. The dice are luck enough."""
+    """Fill in these rows of `choices`. `styles` has one record, or one for each game.
+
+    The script needs no luck of its own: the dice vary its games.
+    """
     seen = (batch.by_row(batch.seen.observation), batch.by_row(batch.seen.action_mask))
     room = np.empty((batch.games, batch.arrays.borders.shape[1] + 2), np.int16)
     _think(rows, seen, batch.layout.bounds, odds_table(), styles, room, choices, threads=batch.threads)

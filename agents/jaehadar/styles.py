@@ -23,7 +23,9 @@ class Style:
     denial: Float  # for each point of a bonus that a rival is close to
     capital: Float  # a rival's capital
     crowd: Float  # how much less it pays to harm a rival, for each other rival
-    envy: Float  # how much more, if that rival has the larger income
+    restraint: Float  # how much less to march on its capital
+    patience: Float  # how much more to work towards a bonus
+    envy: Float  # how much more to harm a rival that has the larger income
     # What a battle leaves.
     kill: Float  # a rival's division destroyed
     dread: Float  # more, near one's capital when that is in danger
@@ -68,7 +70,9 @@ _MARSHAL = {
     "doubling": 0.712,
     "denial": 1.4,
     "capital": 4.67,
-    "crowd": 0.3,
+    "crowd": 0.06,
+    "restraint": 1.4,
+    "patience": 0.9,
     "envy": 0.6,
     "kill": 0.328,
     "dread": 2.32,
@@ -100,7 +104,7 @@ STYLES = {
     # Keeps one army together, and marches it on the nearest capital.
     "raider": _MARSHAL | {"bulk": 6, "march": 80, "capital": 25},
     # Completes its regions, garrisons their borders, and attacks only for a clear gain.
-    "warden": _MARSHAL | {"guard": 3, "hold": 4, "home": 40, "reserve": 1.1},
+    "warden": _MARSHAL | {"progress": 4, "approach": 4, "guard": 4, "home": 40, "reserve": 1.3},
     # Spoils: it would rather break a rival's region than finish its own.
-    "spoiler": _MARSHAL | {"breach": 5, "denial": 4, "onward_breach": 4, "envy": 3},
+    "spoiler": _MARSHAL | {"progress": 0.5, "breach": 9, "denial": 9, "onward_breach": 6, "approach": 4},
 }

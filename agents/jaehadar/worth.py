@@ -17,6 +17,7 @@ class Prospect(NamedTuple):
 
     gain: float
     reach: float  # each division's share of the army needed for a rival's capital
+    zeal: float  # how far it pays to go for that capital
     each: float  # the worth of each division besides
 
 
@@ -28,9 +29,14 @@ class Target(NamedTuple):
 
 
 @small_kernel
+def _bystanders(council: Council) -> float:
+    return count(council.seen.turn.rivals) - 1
+
+
+@small_kernel
 def _spite(council: Council) -> float:
     """Harm done to one rival also helps all the others."""
-    return 1 / (1 + council.style.crowd * (count(council.seen.turn.rivals) - 1))
+    return 1 / (1 + council.style.crowd * _bystanders(council))
 
 
 @small_kernel
@@ -39,8 +45,9 @@ def _prospect(council: Council, province: ProvinceFeatures) -> Prospect:
     gain = style.onward_gain * province.onward_gain + style.onward_breach * province.onward_breach * _spite(
         council
     )
+    zeal = 1 / (1 + style.restraint * _bystanders(council))
     each = style.momentum if province.openings else style.stranded
-    return Prospect(count(gain), 1 / unsquashed(province.siege), each)
+    return Prospect(count(gain), 1 / unsquashed(province.siege), zeal, each)
 
 
 @small_kernel
@@ -48,7 +55,7 @@ def _promise(council: Council, prospect: Prospect, army: float) -> float:
     style, ratio = council.style, army * prospect.reach
     strength = (ratio * ratio) * (ratio * ratio)
     campaign = style.approach * min(ratio, 1.0) + style.march * strength / (1 + strength)
-    return campaign + prospect.gain * army / (army + style.stride)
+    return prospect.zeal * campaign + prospect.gain * army / (army + style.stride)
 
 
 @small_kernel
@@ -91,7 +98,9 @@ def _growth(council: Council, province: ProvinceFeatures, defenders: int) -> flo
     to_take = max(count(region.missing) - 1 - style.foresight * _planned_elsewhere(council, province), 0.0)
     resistance = max(unsquashed(region.hostile_divisions) - province.hostile * defenders, 0.0)
     effort = 1 + style.focus * to_take + style.resistance * resistance
-    share = style.progress + style.completion * (count(region.missing) == 1)
+    share = style.progress * (1 + style.patience * _bystanders(council)) + style.completion * (
+        count(region.missing) == 1
+    )
     bonus = share * count(region.bonus) / (effort * (1 + style.insecurity * region.threat))
     return style.land + style.foothold * count(province.openings) + bonus
 

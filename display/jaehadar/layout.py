@@ -41,7 +41,7 @@ def _gaps(points: Array) -> Array:
 
 def _from_borders(provinces: list[str], borders: list[list[str]]) -> Array:
     """Make distances on the page match borders crossed: classical scaling, then stress majorisation."""
-    hops = networkx.floyd_warshall_numpy(networkx.Graph(map(tuple, borders)), provinces)
+    hops = networkx.floyd_warshall_numpy(networkx.Graph((one, other) for one, other in borders), provinces)
     centring = np.eye(len(hops)) - 1 / len(hops)
     values, vectors = np.linalg.eigh(-centring @ hops**2 @ centring / 2)
     turns = np.arange(len(hops)) * math.tau / math.e  # parts provinces that the borders do not tell apart

@@ -19,10 +19,10 @@ def draw(position: Json) -> str:
         lines.append(
             f"{mark} {letters[faction['name']]}  {faction['name']}: {chart.standing(faction)}{clock}"
         )
-    cells = {
-        name: f"{letters.get(province['owner'], '-') + divisions_label(province):<4} {name}{'*' * (name in chart.capitals)}"
-        for name, province in chart.provinces.items()
-    }
+    cells = {}
+    for name, province in chart.provinces.items():
+        army = letters.get(province["owner"], "-") + divisions_label(province)
+        cells[name] = f"{army:<4} {name}{'*' if name in chart.capitals else ''}"
     width = max(map(len, cells.values())) + 2
     across = max(_WIDTH // width, 1)
     for region in position["regions"]:

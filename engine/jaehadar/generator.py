@@ -1,4 +1,4 @@
-"""Random maps: a ring of planets around a hub. Every faction's slice of it is the same, so none is favoured."""
+"""Random maps: a ring of planets around a hub. Every faction's slice of it is the same."""
 
 import cmath
 import math
@@ -18,6 +18,7 @@ class Recipe(NamedTuple):
     factions: int
     planets: int
     provinces: int  # on those planets
+    handicap: int  # for moving first: more divisions in each neutral province of the home planet
 
     @property
     def hub_provinces(self) -> int:
@@ -31,6 +32,7 @@ class Chart(NamedTuple):
     borders: list[tuple[int, int]]  # in order, as a scenario's opening has them
     places: list[complex]
     homes: list[list[int]]  # each faction's provinces, the capital first
+    handicaps: dict[int, int]  # by province; they fall evenly from the first seat's to none for the last
 
 
 def draw_chart(recipe: Recipe, key: int) -> Chart:
@@ -54,6 +56,12 @@ def draw_chart(recipe: Recipe, key: int) -> Chart:
         borders=sorted((one, other) if one < other else (other, one) for one, other in ends),
         places=places,
         homes=[[_turned(recipe, province, seat) for province in home] for seat in seats],
+        handicaps={
+            _turned(recipe, province, seat): round(recipe.handicap * (1 - seat / seats[-1]))
+            for seat in seats
+            for province in planets[0]
+            if province not in home
+        },
     )
 
 

@@ -24,7 +24,7 @@ class Odds(NamedTuple):
 
 
 def battle_odds(attackers: int, defenders: int) -> Odds:
-    """The odds for so many divisions in the battle, garrison aside. Exact to 1,000 a side, and close beyond."""
+    """For so many divisions in the battle, garrison aside. Exact to 1,000 a side, and close beyond."""
     for side, divisions, least in (("attackers", attackers, 1), ("defenders", defenders, 0)):
         if not isinstance(divisions, Integral) or not least <= int(divisions) < 2**31:
             raise InputError(
@@ -45,7 +45,7 @@ def forecast(table: Array, side: int, other: int) -> tuple[float, float]:
 
 @kernel
 def _scaled_forecast(table: Array, side: int, other: int) -> tuple[float, float]:
-    """Luck grows as the square root of a battle's size, so a smaller battle with a lead to match stands in."""
+    """Luck grows as the square root of a battle's size, so a smaller one with a lead to match stands in."""
     luck = (max(side, other) / EXACT_DIVISIONS) ** 0.5
     if min(side, other) == 0:
         return float(min(side, 1)), float(side)

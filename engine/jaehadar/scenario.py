@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from itertools import islice, product
 from random import Random
-from typing import Annotated, ClassVar, NamedTuple
+from typing import Annotated, NamedTuple
 
 import numpy as np
 from pydantic import Field
@@ -102,6 +102,7 @@ class Generator(Model):
 
     planets: Annotated[int, between(2, (MAX_REGIONS - 1) // MAX_FACTIONS)] = 3
     provinces: Annotated[int, between(1, MAX_PROVINCES)] = 19
+    handicap: Annotated[int, between(0, 100)] = 0
 
 
 class Settings(Model):
@@ -149,6 +150,7 @@ class RandomMaps(NamedTuple):
                 for size, bonus in chart.regions
             ],
             "borders": borders,
+            "divisions": {names[index]: self._neutrals(extra) for index, extra in chart.handicaps.items()},
             "coordinates": {
                 name: (round(place.real), round(place.imag))
                 for name, place in zip(names, chart.places, strict=True)
@@ -163,15 +165,19 @@ class RandomMaps(NamedTuple):
         provinces["owner"], provinces["divisions"] = NOBODY, self.settings.neutral_divisions
         provinces["owner"][homes], provinces["divisions"][homes] = np.arange(len(homes))[:, None], GARRISON
         provinces["divisions"][homes[:, 0]] += STARTING_DIVISIONS - homes.shape[1]
+        provinces["divisions"][list(chart.handicaps)] = list(map(self._neutrals, chart.handicaps.values()))
         games.factions["capital"][index] = homes[:, 0]
+
+    def _neutrals(self, handicap: int) -> int:
+        return min(self.settings.neutral_divisions + handicap, MAX_OPENING_AMOUNT)
 
 
 @dataclass(frozen=True)
 class JaeHadarScenario:
-    game: ClassVar[str] = "jaehadar"
     name: str
     opening: Position  # with `random_maps`, one example
     random_maps: RandomMaps | None = None
+    game: str = "jaehadar"
 
     @property
     def seat_names(self) -> tuple[str, ...]:
@@ -191,7 +197,7 @@ def from_toml(content: Json, name: str) -> JaeHadarScenario:
 
 
 def _recipe(settings: GeneratedScenario) -> Recipe:
-    recipe = Recipe(len(settings.factions), settings.generator.planets, settings.generator.provinces)
+    recipe = Recipe(len(settings.factions), **settings.generator.model_dump())
     if recipe.provinces < (least := SMALLEST_HOME + SMALLEST_PLANET * (recipe.planets - 1)):
         raise InputError(f"generator: provinces: {recipe.planets} planets need at least {least}")
     if (count := recipe.factions * (recipe.provinces + recipe.hub_provinces)) > MAX_PROVINCES:

@@ -1,1 +1,3 @@
 """The Jae'Hadar System Conflict as observations and actions."""
+
+TITLE = "JaeHadar"  # in the Gymnasium id

@@ -22,6 +22,7 @@ from ..batch import Batch
 from ..history import History
 from .actions import choice_count
 from .features import observation_layout
+from .guessing import guess_divisions
 from .observing import observe
 from .ordering import play_choice
 
@@ -105,7 +106,7 @@ class JaeHadarBatch(Batch):
                 self._histories[game].add(as_case(log) | {"log": log}, reader.position(), reader.ranks())
 
     def _play_orders(self, game: int, given: Dispatch) -> bool:
-        """They replace any attacks that choices have planned. False if `more` was asked for once too often."""
+        """They replace any planned attacks. False if `more` was asked for once too often."""
         if given.room > self.arrays.orders.shape[1]:
             orders = zeros(Order, self.games, given.room)
             orders[:, : self.arrays.orders.shape[1]] = self.arrays.orders
@@ -133,6 +134,25 @@ class JaeHadarBatch(Batch):
 
     def _standings(self) -> Array:
         return self.arrays.factions["income"] * (self.arrays.factions["out"] == 0)
+
+    def _game_arrays(self) -> tuple[Array, ...]:
+        maps = [getattr(self.arrays, table) for table in _MAP if self._maps]
+        return *_lasting(self.arrays), self.aims, self._more_answers, self._map_keys, *maps
+
+    def _restored(self, games: Array) -> None:
+        for game in set(self._openings).intersection(games.tolist()):
+            del self._openings[game]
+
+    def _redraw_dice(self, games: Array, keys: Array) -> None:
+        state = self.arrays.state
+        state["dice_key"][games], state["rolls"][games], state["order_count"][games] = keys, 0, 0
+
+    def _guess_secrets(self, games: Array, seat: int, random: np.random.Generator) -> None:
+        state = self.arrays.state[games[0]]
+        if state["seat"] != seat:  # the plans of a turn under way are its own faction's secret
+            self.aims[games], self._more_answers[games] = NOWHERE, 0
+        if state["fog"]:
+            guess_divisions(self.arrays, games, seat, random)
 
     def _ranks(self) -> Array:
         return self.arrays.factions["rank"]

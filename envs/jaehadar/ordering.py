@@ -77,7 +77,7 @@ def _make_planned_attacks(game: Game, aims: Array) -> None:
         for place in range(waiting):
             if game.provinces[sources[place]].divisions < game.provinces[sources[first]].divisions:
                 first = place
-        source, waiting = sources[first], waiting - 1
+        source, waiting = int(sources[first]), waiting - 1
         sources[first] = sources[waiting]
         if not game.state.over and attack_hitch(game, source, aims[source]) == Hitch.NONE:
             carry_out(game, OrderKind.ATTACK, source, aims[source], 0)
