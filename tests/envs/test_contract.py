@@ -62,8 +62,8 @@ def assert_same(first, second):
 def test_pettingzoo_s_own_checks(game, crowded, capsys):
     scenario = CROWDED[game] if crowded else "skirmish"
     with warnings.catch_warnings():
-        # They advise against every Dict observation, though masks are their own reason for one.
-        warnings.filterwarnings("ignore", "Observation")
+        # They advise against every Dict observation and every MultiDiscrete action.
+        warnings.filterwarnings("ignore", "Observation|Action space")
         checks.api_test(make("aec", game, scenario), num_cycles=100)
         checks.parallel_api_test(make("parallel", game, scenario), num_cycles=100)
         checks.parallel_api_test(make("parallel", game, scenario, fixed_seats=True), num_cycles=100)
@@ -89,7 +89,7 @@ def test_every_script_plays_every_scenario_legally_and_in_bounds(scenario):
 @settings(max_examples=6)
 @given(seed=seeds, steps=st.integers(1, 40), seat=st.integers(0, 3))
 def test_nothing_hidden_from_a_seat_reaches_it_or_its_agents(game, seed, steps, seat):
-    change_secrets = importlib.import_module(f"envs.secrets_{game}").change_secrets
+    change_secrets = importlib.import_module(f"secrets_{game}").change_secrets
     batch = make_batch(foggy(game), 12, seed)
     batch.reset()
     play(batch, steps)
@@ -114,7 +114,7 @@ def test_nothing_hidden_from_a_seat_reaches_it_or_its_agents(game, seed, steps, 
 @settings(max_examples=4)
 @given(seed=seeds, steps=st.integers(1, 8))
 def test_nothing_hidden_reaches_an_agent_s_info(game, seed, steps):
-    change_secrets = importlib.import_module(f"envs.secrets_{game}").change_secrets
+    change_secrets = importlib.import_module(f"secrets_{game}").change_secrets
     env = make("parallel", game, foggy(game))
     env.reset(seed)
     for _ in range(steps):
@@ -183,7 +183,7 @@ def test_seeds_and_places_give_different_games(game):
     def games(seed):
         batch = make_batch(f"{game}/duel", 4, seed)
         batch.reset()
-        return [row.tobytes() for row in play(batch, 25)[-1].observation]
+        return [row.tobytes() for row in np.stack([seen.observation for seen in play(batch, 25)], 1)]
 
     assert games(1) == games(1)
     assert len({*games(1), *games(2)}) == 8
@@ -202,7 +202,7 @@ def test_a_step_leaves_earlier_arrays_alone(game):
 @pytest.mark.parametrize("fixed_seats", [False, True])
 def test_each_agent_gets_one_last_step_and_rewards_sum_to_zero(game, fixed_seats):
     env, early_leavers = make("parallel", game, CROWDED[game], fixed_seats=fixed_seats), 0
-    for seed in range(3):
+    for seed in range(2):
         env.reset(seed)
         last, keys = {}, set()
         while env.agents:

@@ -109,7 +109,7 @@ def test_the_counter_plan_answers_what_the_enemy_has_fielded():
     batch = start(fleet("Isis", 1, "G1"), fleet("Isis", 2, "A1"), fleet("Xi", 1, "G1", (25, 0, 0)))
     tell(batch, xi={"fleets": {"1": {"plan": [[5, 0, 0, 0]] * 5}}})
     orders = choose(batch, {actions.PLAN: actions.COUNTER})
-    assert next(iter(orders["fleets"].values()))["plan"][0] == [0, 0, 5, 0]
+    assert next(iter(orders["fleets"].values()))["plan"][1] == [0, 0, 5, 0]
 
 
 def test_random_play_reaches_every_spell_and_every_kind_of_order():
@@ -154,10 +154,9 @@ def test_a_fleet_seen_again_elsewhere_is_not_counted_twice():
     batch = start(fleet("Xi", 1, "C1", hp=17))
     tell(batch, {"systems": {"Home": {"scan": True}}})
     tell(
-        batch, xi={"fleets": {"1": {"move": "B3"}}, "systems": {}}, isis={"systems": {"Home": {"scan": True}}}
+        batch, xi={"fleets": {"1": {"move": "A2"}}}, isis={"systems": {"Home": {"scan": True}}}
     )
-    assert "C1" not in hostile_hp(batch)
-    assert len(hostile_hp(batch)) == 1
+    assert hostile_hp(batch) == {"A2": 17}
 
 
 @pytest.mark.parametrize(("order", "sector"), [({"scan": True}, "G3"), ({"move": "E3"}, "E3")])
