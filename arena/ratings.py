@@ -5,8 +5,8 @@ rest, and so on. With two seats it is the Bradley-Terry model, on which Elo's sc
 """
 
 import math
-from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections import Counter, defaultdict
+from collections.abc import Iterator, Mapping, Sequence
 from itertools import combinations, groupby
 from typing import Any, NamedTuple
 
@@ -76,7 +76,8 @@ class _Evidence:
         seeds = np.unique(np.concatenate([part.seeds for part in finishes]))
         self.groups = min(len(seeds), _MOST_GROUPS)
         fields: dict[tuple[int, ...], int] = {}
-        picks, offers, tallies, first = Counter[Any](), Counter[Any](), list[Array](), 0
+        picks, offers = defaultdict[Any, float](float), defaultdict[Any, float](float)
+        tallies, first = list[Array](), 0
         for part in finishes:
             outcomes, which = _distinct_rows(np.sort(part.ranks.astype(np.int32) * agents + part.places))
             for column, outcome in enumerate(outcomes.tolist(), first):
@@ -141,5 +142,5 @@ def _distinct_rows(rows: Array) -> tuple[Array, Array]:
     return rows[np.unique(keys, return_index=True)[1]], keys
 
 
-def _matrix(cells: Counter[Any], rows: int, columns: int) -> Any:
+def _matrix(cells: Mapping[Any, float], rows: int, columns: int) -> Any:
     return sparse.csr_array((list(cells.values()), tuple(np.array(list(cells)).T)), (rows, columns), float)

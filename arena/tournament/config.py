@@ -3,7 +3,7 @@
 import os
 from collections import Counter
 from collections.abc import Callable, Sequence
-from contextlib import nullcontext
+from contextlib import AbstractContextManager, nullcontext
 from pathlib import Path
 from typing import Annotated, Literal
 
@@ -65,6 +65,10 @@ def is_config(path: Path) -> bool:
     return path.suffix.lower() == ".toml" and not any(key.lower() == "game" for key in read_file(path))
 
 
+def blame_file(file: Path | None) -> AbstractContextManager[None]:
+    return blame(file) if file else nullcontext()
+
+
 def settle_config(
     stored: TournamentConfig | None, folder: Path, file: Path | None, asked: Json, allow_code: bool
 ) -> TournamentConfig:
@@ -84,7 +88,7 @@ def settle_config(
     settings = dict(stored or validate(TournamentConfig, {}))
     scenarios_named = set[str]()
     for layer, home in layers:
-        with blame(file) if file and layer is layers[0][0] else nullcontext():
+        with blame_file(file if layer is layers[0][0] else None):
             scenarios = _named(layer.scenarios, settings["scenarios"], home, _shipped_scenario)
             agents = _named(layer.agents, settings["agents"], home, _shipped_agent)
         scenarios_named |= set(scenarios)
@@ -96,7 +100,7 @@ def settle_config(
     if stored:
         with blame(folder):
             _check_continues(stored, config, scenarios_named)
-    with blame(file) if file else nullcontext():
+    with blame_file(file):
         return _completed(config)
 
 
@@ -107,7 +111,8 @@ def _named(
     named, repeats = list[Entry](), Counter[str]()
     for entry in entries:
         source = name = built_in(entry.source) or entry.source
-        if not built_in(entry.source) and os.path.exists(home / source):  # noqa: PTH110 (never raises)
+        # A file of that name in the working folder must not stand in for one that `home` lacks.
+        if not built_in(entry.source) and any(map(os.path.exists, (home / source, source))):
             source, name = str((home / source).resolve()), Path(source).as_posix()
         if not entry.name:
             repeats[source] += 1

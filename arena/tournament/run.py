@@ -9,7 +9,7 @@ from typing import Any
 from ...agents.program import MOVE_SECONDS, START_SECONDS
 from ...engine.inputs import InputError
 from . import exports, samples
-from .config import TournamentConfig, settle_config
+from .config import TournamentConfig, blame_file, settle_config
 from .field import Field, Unit
 from .schedule import missing_rotations
 from .standings import Standings, standings_of
@@ -41,10 +41,11 @@ def run_tournament(
     with ExitStack() as stack:
         store = stack.enter_context(open_store(folder)) if (folder / STORE_FILE).exists() else None
         config = settle_config(store and store.config(), folder, file, settings, allow_code)
-        field = Field(config, start_seconds=start_seconds, move_seconds=move_seconds)
-        fingerprints, untouched_field = field.fingerprints(), pickle.dumps(field)
-        units, played = _missing_units(config, field, store)
-        field.rehearse()
+        with blame_file(file):
+            field = Field(config, start_seconds=start_seconds, move_seconds=move_seconds)
+            fingerprints, untouched_field = field.fingerprints(), pickle.dumps(field)
+            units, played = _missing_units(config, field, store)
+            field.rehearse()
         store = store or stack.enter_context(open_store(_unused(folder)))
         store.begin(config, fingerprints)
 

@@ -25,6 +25,9 @@ class Share:
     count: int  # what it is a mean of
 
 
+HeadToHead = dict[str, dict[str, Share]]
+
+
 @dataclass(frozen=True)
 class Standing:
     name: str
@@ -67,7 +70,7 @@ class Standings:
     seed: int
     anchor: str
     agents: list[Standing]  # the strongest first
-    head_to_head: dict[str, dict[str, Share]]  # how often one finished above another; a tie is half
+    head_to_head: HeadToHead  # how often one finished above another; a tie is half
     scenarios: list[ScenarioSummary]
     circles: list[list[str]]  # each clearly beats the next, and the last beats the first
     faults: int
@@ -89,11 +92,11 @@ def standings_of(results: Results, anchor: str) -> Standings:
         scenarios=[_summarise(games, results.agents, names) for games in results.scenarios],
         circles=circles,
         faults=sum(agent.faults for agent in agents),
-        warnings=list(_warnings(agents, circles)),
+        warnings=list(_warnings(agents, head_to_head, circles)),
     )
 
 
-def find_circles(head_to_head: dict[str, dict[str, Share]]) -> list[list[str]]:
+def find_circles(head_to_head: HeadToHead) -> list[list[str]]:
     """Only wins whose whole interval is above a half count, as chance alone makes circles among equals."""
     beaten_by = {
         loser: [winner for winner, score in scores.items() if score.interval[1] < 0.5]
@@ -146,9 +149,9 @@ def _rank_agents(results: Results, anchor: str) -> list[Standing]:
     ]
 
 
-def _head_to_head(results: Results) -> dict[str, dict[str, Share]]:
+def _head_to_head(results: Results) -> HeadToHead:
     names = results.agents
-    scores: dict[str, dict[str, Share]] = {}
+    scores: HeadToHead = {}
     for agent, name in enumerate(names):  # one at a time: all pairs of seats at once would fill the memory
         meetings = [meeting for games in results.scenarios for meeting in _meetings(games, agent)]
         shares = _shares_by(*map(np.concatenate, zip(*meetings, strict=True)))
@@ -192,7 +195,7 @@ def _shares_by(keys: Array, scores: Array, maps: Array) -> dict[int, Share]:
     }
 
 
-def _warnings(agents: list[Standing], circles: list[list[str]]) -> Iterator[str]:
+def _warnings(agents: list[Standing], head_to_head: HeadToHead, circles: list[list[str]]) -> Iterator[str]:
     for circle in circles:
         yield (
             f"Strengths run in a circle: {' beats '.join([*circle, circle[0]])}. "
@@ -201,10 +204,10 @@ def _warnings(agents: list[Standing], circles: list[list[str]]) -> Iterator[str]
     for agent in agents:
         if agent.faults:
             yield f"Faults of {agent.name}: {agent.faults:,}. The first: {agent.first_fault}"
-        if agent.wins.share in (0, 1):
+        if (scores := {score.share for score in head_to_head[agent.name].values()}) in ({0}, {1}):
             yield (
-                f"{agent.name} won {'every' if agent.wins.share else 'no'} game, "
-                "so the games may put it further from the others than its rating does."
+                f"{agent.name} always finished {'ahead' if 1 in scores else 'behind'}, "
+                "so the true gap may be far wider than its rating says."
             )
     if few := [agent.name for agent in agents if agent.maps < _FEW_MAPS]:
         yield f"Below {_FEW_MAPS} maps, intervals are rough: {', '.join(few)}. Play more games."

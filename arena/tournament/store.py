@@ -45,6 +45,17 @@ def _game_record(seats: int) -> np.dtype:
     )
 
 
+@contextmanager
+def _refusing_damage() -> Generator[None]:
+    """SQLite notices damage to its own pages, not to the values in them."""
+    try:
+        yield
+    except InputError:
+        raise
+    except (ValueError, LookupError, TypeError) as error:
+        raise sqlite3.DatabaseError(f"it is damaged ({error})") from error
+
+
 class Store:
     def __init__(self, path: Path, database: sqlite3.Connection) -> None:
         self._path, self._database = path, database
@@ -62,6 +73,7 @@ class Store:
                 f"{path}: has version {version}; this Starseat reads up to {FORMAT_VERSION}. Upgrade it"
             )
 
+    @_refusing_damage()
     def config(self) -> TournamentConfig | None:
         """None in a new store."""
         row = self._database.execute("SELECT config FROM settings").fetchone()
@@ -83,6 +95,7 @@ class Store:
             self._database.execute("REPLACE INTO settings VALUES (1, ?)", [config.model_dump_json()])
             self._database.executemany("REPLACE INTO fingerprints VALUES (?, ?)", fingerprints.items())
 
+    @_refusing_damage()
     def played(self, scenario: str) -> dict[Table, set[int]]:
         """The maps that each table has played."""
         query = "SELECT map FROM rotations WHERE table_id = ?"
@@ -112,6 +125,7 @@ class Store:
                 "INSERT INTO first_faults VALUES (?, ?, ?, ?, ?, ?)", map(min, first_faults.values())
             )
 
+    @_refusing_damage()
     def results(self, config: TournamentConfig, seat_names: Mapping[str, tuple[str, ...]]) -> Results:
         agents = sorted(entry.name for entry in config.agents)
         faults = self._database.execute(
