@@ -8,6 +8,7 @@ from ..inputs import Json, Model, Name, blame, refuse_repeats, validate
 from .constants import MAX_EMPIRES
 from .loading import FIRST_GAME, load_position
 from .month import play_month
+from .notes import notes_on
 from .orders import Dispatch, Orders, room_for
 from .position import Position, check_position
 from .reading import Reader
@@ -19,6 +20,7 @@ class Case(Model):
     # So that a result, with new orders added, is the next case.
     reports: object = None
     ranks: object = None
+    notes: object = None
 
 
 def adjudicate(content: Json) -> Json:
@@ -34,6 +36,18 @@ def adjudicate(content: Json) -> Json:
     games = load_position(position, orders=room_for(dispatches))
     for dispatch in dispatches:
         dispatch.write(games, 0)
+    counts = games.state["order_counts"][0].copy()
     play_month(FIRST_GAME, games)
     reader = Reader(position, games, 0)
-    return {"position": reader.position(), "reports": reader.reports(), "ranks": reader.ranks()}
+    given = {position.empire_names.index(name): orders for name, orders in case.orders.items()}
+    notes = {
+        empire.name: notes_on(position, seat, given.get(seat, Orders()), games, counts)
+        for seat, empire in enumerate(position.empires)
+        if not empire.out
+    }
+    return {
+        "position": reader.position(),
+        "reports": reader.reports(),
+        "ranks": reader.ranks(),
+        "notes": notes,
+    }

@@ -6,7 +6,7 @@ from ..kernel import kernel, small_kernel
 from .constants import BELLEVIDIUM, ENERGEL, MAX_CARGO, NOWHERE, RAHTIUM, Spell
 from .pieces import find_fleet, listed_orders, live_fleets, muster, system_piece
 from .spells import castings, works_in
-from .state import TRANSFERS, Game, Order
+from .state import TRANSFERS, Game, Hitch, Order
 
 
 class _Hold(NamedTuple):
@@ -36,12 +36,18 @@ def make_transfers(game: Game) -> None:
         if order.spell == Spell.FARDROP:
             giver, receiver = _locate(game, order, order.giver), _locate(game, order, order.receiver)
             present = giver.sector != NOWHERE and receiver.sector != NOWHERE
+            # Noted whether or not a Dispell cancels it, as that may be a secret.
+            if order.amount > min(giver.holding, receiver.room) * present:
+                order.hitch = _shortfall(order, giver, receiver, True)
             if present and works_in(game, order, giver.sector) and works_in(game, order, receiver.sector):
                 _hand_over(game, order, giver, receiver)
     for order in listed_orders(game, TRANSFERS):
         giver, receiver = _locate(game, order, order.giver), _locate(game, order, order.receiver)
+        moved = 0
         if (giver.sector == receiver.sector) & (giver.sector != NOWHERE) & (order.giver != order.receiver):
-            _hand_over(game, order, giver, receiver)
+            moved = _hand_over(game, order, giver, receiver)
+        if moved < order.amount:
+            order.amount, order.hitch = moved, _shortfall(order, giver, receiver, False)
 
 
 @kernel
@@ -67,10 +73,22 @@ def _locate(game: Game, order: Order, piece: int) -> _Hold:
 
 
 @small_kernel
-def _hand_over(game: Game, order: Order, giver: _Hold, receiver: _Hold) -> None:
+def _hand_over(game: Game, order: Order, giver: _Hold, receiver: _Hold) -> int:
     amount = min(order.amount, giver.holding, receiver.room)
     for hold, change in ((giver, -amount), (receiver, amount)):
         if hold.place < 0:
             game.systems[system_piece(hold.place)].stock[order.resource] += change
         else:
             game.fleets[hold.place].cargo[order.resource] += change
+    return amount
+
+
+@kernel
+def _shortfall(order: Order, giver: _Hold, receiver: _Hold, at_any_distance: bool) -> Hitch:
+    if giver.sector == NOWHERE or receiver.sector == NOWHERE:
+        return Hitch.GONE
+    if order.giver == order.receiver:
+        return Hitch.SAME_PIECE
+    if giver.sector != receiver.sector and not at_any_distance:
+        return Hitch.APART
+    return Hitch.TOO_LITTLE if giver.holding <= receiver.room else Hitch.NO_ROOM

@@ -3,7 +3,7 @@
 from ..kernel import kernel, small_kernel
 from .constants import ENERGEL, FLEET_COST, MAX_HP, NOBODY, NOWHERE, RESOURCES
 from .pieces import commission, find_fleet, listed_orders, muster
-from .state import REPAIRS, Game, Order, System
+from .state import REPAIRS, Game, Hitch, Order, System
 
 
 @kernel
@@ -24,18 +24,25 @@ def produce(game: Game) -> None:
 @small_kernel
 def _repair(game: Game, order: Order) -> None:
     system, slot = game.systems[order.system], find_fleet(game, order.seat, order.receiver)
-    if system.owner != order.seat or system.taken or slot == NOWHERE:
-        return
-    fleet = game.fleets[slot]
-    if fleet.sector == system.sector and not fleet.newcomer:
+    if system.owner != order.seat or system.taken:
+        order.amount, order.hitch = 0, Hitch.FOREIGN_SYSTEM
+    elif slot == NOWHERE or game.fleets[slot].newcomer:
+        order.amount, order.hitch = 0, Hitch.GONE
+    elif game.fleets[slot].sector != system.sector:
+        order.amount, order.hitch = 0, Hitch.APART
+    else:
+        fleet = game.fleets[slot]
         hp = min(order.amount, system.stock[ENERGEL], MAX_HP - fleet.hp)
         fleet.hp += hp
         system.stock[ENERGEL] -= hp
+        if hp < order.amount:
+            order.amount, order.hitch = hp, Hitch.FULL if fleet.hp == MAX_HP else Hitch.NO_ENERGEL
 
 
 @small_kernel
 def _build(game: Game, system: System) -> None:
     system.stock[ENERGEL] -= FLEET_COST
+    system.builds += 1
     fleet = game.fleets[game.state.fleet_count]
     game.state.fleet_count += 1
     fleet.sector, fleet.hp = system.sector, MAX_HP

@@ -12,7 +12,7 @@ from .pieces import system_piece
 from .position import Position
 from .state import REPAIRS, SPELLS, TRANSFERS, FindingKind, Games
 
-_RESULTS = {1: "won", 0: "drawn", -1: "lost"}
+RESULTS = {1: "won", 0: "drawn", -1: "lost"}
 
 
 class Reader:
@@ -145,7 +145,7 @@ class Reader:
             "sector": self._sector(battle),
             "fleet": int(battle["fleet"]),
             "enemy": self._names[battle["enemy"]],
-            "result": _RESULTS[battle["result"]],
+            "result": RESULTS[battle["result"]],
             "rounds": rounds,
         }
 

@@ -18,12 +18,14 @@ def make_deep_scans(game: Game) -> None:
     for system in game.systems:
         if system.scan and system.stock[RAHTIUM] > 0:
             system.stock[RAHTIUM] -= 1
+            system.has_scanned = True
             scanners |= 1 << system.owner
             _scan_from(game, system.owner, system.sector)
     for fleet in live_fleets(game):
         in_open_space = game.sectors[fleet.sector].terrain == Terrain.OPEN
         if fleet.scan and fleet.powered and in_open_space and fleet.cargo[RAHTIUM] > 0:
             fleet.cargo[RAHTIUM] -= 1
+            fleet.has_scanned = True
             scanners |= 1 << fleet.seat
             _scan_from(game, fleet.seat, fleet.sector)
     if scanners:

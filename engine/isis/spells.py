@@ -4,7 +4,7 @@ from ..kernel import kernel, small_kernel
 from ..records import Table
 from .constants import MAX_HP, NOWHERE, POTENTIAL, SPELL_COSTS, Spell, Terrain
 from .pieces import find_fleet, listed_orders, live_fleets, muster, precedence, sector_of
-from .state import SPELLS, Fleet, Game, Order
+from .state import SPELLS, Fleet, Game, Hitch, Order
 
 
 @kernel
@@ -52,7 +52,11 @@ def enchanted_fleet(game: Game, order: Order) -> int:
 def _pay_for(game: Game, order: Order) -> None:
     payer, cost = game.systems[order.system], SPELL_COSTS[order.spell]
     allowed = payer.owner == order.seat and _is_well_aimed(game, order)
-    order.amount = min(order.amount, payer.stock[POTENTIAL] // cost) * allowed
+    casts = min(order.amount, payer.stock[POTENTIAL] // cost) * allowed
+    if casts < order.amount:
+        order.amount, order.hitch = casts, Hitch.NO_POTENTIAL if allowed else Hitch.ILL_AIMED
+        if payer.owner != order.seat:
+            order.hitch = Hitch.FOREIGN_SYSTEM
     payer.stock[POTENTIAL] -= order.amount * cost
 
 

@@ -45,6 +45,9 @@ class System:
     scan: Bool
     build: Int8
     taken: Bool
+    # Since the position was loaded; only the notes of a single month read them.
+    has_scanned: Bool
+    builds: Int8
 
 
 class Fleet:
@@ -69,9 +72,33 @@ class Fleet:
     fights: Bool
     beaten: Bool
     newcomer: Bool
+    has_scanned: Bool  # since the position was loaded
 
 
 SPELLS, TRANSFERS, REPAIRS = range(3)  # the lists of orders, each with all empires' entries
+
+
+class Hitch(IntEnum):
+    """Why an order was cut down or skipped."""
+
+    NONE = 0
+    FOREIGN_SYSTEM = 1
+    ILL_AIMED = 2
+    NO_POTENTIAL = 3
+    GONE = 4
+    APART = 5
+    SAME_PIECE = 6
+    TOO_LITTLE = 7
+    NO_ROOM = 8
+    NO_ENERGEL = 9
+    FULL = 10
+    NO_RAHTIUM = 11
+    NO_BELLEVIDIUM = 12
+    UNPOWERED = 13
+    EDGE = 14
+    OUT_OF_REACH = 15
+    IN_HAZARD = 16
+    FLEET_LIMIT = 17
 
 
 class Order:
@@ -84,7 +111,8 @@ class Order:
     system: Int8  # pays for a spell or makes a repair
     spell: Int8
     resource: Int8
-    amount: Int8  # of a spell, its casts; step 0 cuts it to those paid for
+    amount: Int8  # of a spell, its casts; its step cuts it to what was paid for or done
+    hitch: Int8  # set only if it was cut
 
 
 class Effects:

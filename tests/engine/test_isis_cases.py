@@ -15,5 +15,6 @@ def _ruled(report):
 def test_reference_case(line):
     recorded = reference_cases()[line - 1]
     result = adjudicate(recorded["case"])
+    del result["notes"]
     result["reports"] = {empire: _ruled(report) for empire, report in result["reports"].items()}
     assert result == recorded["expect"], f"the case covers {', '.join(recorded['covers'])}"
