@@ -12,6 +12,8 @@ import sys
 import traceback
 from typing import Any
 
+IMPORTING = "STARSEAT_IMPORTING_BOT"  # in the environment, while the bot's module runs
+
 
 def find_class(module: str, name: str) -> Any:
     if module.endswith(".py"):
@@ -35,7 +37,9 @@ def serve(module: str, name: str) -> None:
     os.dup2(os.open(os.devnull, os.O_RDONLY), 0)
     os.dup2(2, 1)
     sys.stdout = sys.stderr
+    os.environ[IMPORTING] = module
     bot_class, bot = find_class(module, name), None
+    del os.environ[IMPORTING]
     if isinstance(bot_class, str):
         print(json.dumps(bot_class), file=answers)
         return

@@ -3,6 +3,7 @@
 import os
 import shlex
 import shutil
+import sys
 from pathlib import Path
 
 from ..engine.games import GAMES
@@ -73,6 +74,10 @@ def _program(name: str, seed: int, **limits: float) -> Program:
 
 def _module_and_class(text: str) -> tuple[str, str]:
     module, _, class_name = (part.strip() for part in text.rpartition(":"))
+    if module == "__main__":
+        module = getattr(sys.modules[module], "__file__", "")
+        if not module.endswith(".py"):
+            raise InputError("a bot runs in a process of its own, so its class must be in a file")
     if module.endswith(".py") and class_name.isidentifier():
         if not os.path.isfile(module):  # noqa: PTH113
             raise InputError(f"there is no file {module[:200]!r}")

@@ -14,11 +14,13 @@ from typing import Any
 from ..engine.inputs import InputError, Json
 from ..engine.records import Array
 from ..envs.batch import Batch
+from . import host
 from .agent import Agent, Fault, Orders
 from .process import BadAnswerError, GoneError, LateError, Process
 
 START_SECONDS, MOVE_SECONDS = 10.0, 5.0
 PATIENCE = 3  # faults in a row lose a seat; so many seats left waiting lose them all
+MAX_RUNNING = 128  # seats of one agent at once, as each is a process
 REMARK_BYTES_SHOWN = 64_000
 _CAUSE_LENGTH = 400
 
@@ -82,7 +84,11 @@ class Program(Agent):
     def _nothing_running(self) -> dict[str, Any]:
         self._sittings: dict[tuple[int, int, int], _Sitting]  # by the batch's id, the game and the seat
         self._stalled: set[_Sitting]  # those that were late, and have not answered since
-        return {"_sittings": {}, "_stalled": set()}
+        return {"_sittings": {}, "_stalled": set(), "_owner": os.getpid()}
+
+    def _disown_after_fork(self) -> None:
+        if vars(self)["_owner"] != os.getpid():
+            vars(self).update(self._nothing_running())
 
     def __getstate__(self) -> dict[str, Any]:
         """A copy starts programs of its own."""
@@ -90,9 +96,14 @@ class Program(Agent):
 
     def decide(self, batch: Batch, rows: Array, actions: Array, orders: Orders) -> None:
         self._release_finished()
+        seats = list(zip((rows // batch.actors).tolist(), batch.seen.seat.flat[rows].tolist(), strict=True))
+        if len({(id(batch), *pair) for pair in seats}.union(self._sittings)) > MAX_RUNNING:
+            raise InputError(
+                f"{self.name} would pass the limit of {MAX_RUNNING} seats at once for a program; "
+                f"give it a batch of {self.games_at_once} games or so"
+            )
         batch.by_row(actions)[rows] = 0
-        for row in rows.tolist():
-            game, seat = row // batch.actors, int(batch.seen.seat.flat[row])
+        for game, seat in seats:
             sitting = self._sitting(batch, game, seat)
             orders[game, seat] = {} if sitting.given_up else self._answer(batch, sitting)
 
@@ -104,6 +115,7 @@ class Program(Agent):
                 self._answer(batch, sitting, message)
 
     def close(self) -> None:
+        self._disown_after_fork()
         self._release(list(self._sittings))
         self._stalled.clear()
 
@@ -170,6 +182,7 @@ class Program(Agent):
         return Process(self.command, self._echo)
 
     def _release_finished(self) -> None:
+        self._disown_after_fork()
         self._release([key for key, sitting in self._sittings.items() if sitting.is_finished()])
 
     def _release(self, keys: list[tuple[int, int, int]]) -> None:
@@ -194,9 +207,10 @@ class PythonBot(Program):
 
     def __init__(self, name: str, module: str, class_name: str, seed: int = 0, **limits: float) -> None:
         folders = [str(Path(folder).resolve()) for folder in ("", *sys.path)]
-        host = Path(__file__).with_name("host.py")
+        if host.IMPORTING in os.environ:  # or each would start another, without end
+            raise InputError('a bot\'s module may seat bots only under `if __name__ == "__main__":`')
         super().__init__(
-            name, [sys.executable, "-P", str(host), module, class_name, *folders], seed, **limits
+            name, [sys.executable, "-P", host.__file__, module, class_name, *folders], seed, **limits
         )
         self._check_name()
 

@@ -22,7 +22,7 @@ MAX_GAMES = 10_000_000
 
 @dataclass(frozen=True, eq=False)
 class Dataset:
-    """A row is one decision. Rows go by game, seat and time: unless `done`, the seat's next is the next row."""
+    """A row is one decision. Rows go by game, seat and time, so unless `done` the seat's next follows."""
 
     header: Header
     observation: Array

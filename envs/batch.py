@@ -246,7 +246,8 @@ class Batch(ABC):
         """A copy of one game or several; by default, of all."""
         games = self._checked_games(games)
         rows = tuple(byte_rows(array)[games] for array in self._all_arrays())
-        return Snapshot(self.scenario.name, self._fingerprint, self._ranks()[games].all(axis=1), rows)
+        over = ~_any_in_row(self._ranks()[games] == 0)
+        return Snapshot(self.scenario.name, self._fingerprint, over, rows)
 
     def restore(self, snapshot: Snapshot, games: Any = None, seed: int | None = None) -> Seen:
         """Put a snapshot's games, or copies of its one game, in these places; by default, in all.
@@ -257,12 +258,12 @@ class Batch(ABC):
         games = self._put(snapshot, games)
         if random:
             self._redraw_chance(games, random)
-        return self._look_again(games)
+        return self._look_restored(games)
 
     def sample_states(
         self, snapshot: Snapshot, seat: int, games: Any = None, seed: int | None = None
     ) -> Seen:
-        """Like `restore`, but each place gets a guess at all that is hidden from `seat`, and new dice and luck.
+        """Like `restore`, but each place gets a guess at what is hidden from `seat`, and new dice and luck.
 
         The result depends on nothing that the seat cannot know. Without a `seed`, each call guesses anew.
         """
@@ -272,8 +273,9 @@ class Batch(ABC):
         games = self._put(snapshot, games)
         for copies in np.split(games, len(snapshot)):
             self._guess_secrets(copies, int(seat), random)
+        self.steps[games] = 0  # they count the rivals' choices too
         self._redraw_chance(games, random)
-        return self._look_again(games)
+        return self._look_restored(games)
 
     def ranks(self) -> Array:
         """[games, seats] of the games now in the batch: 0 until the seat is out or the game is over."""
@@ -366,7 +368,7 @@ class Batch(ABC):
         self._luck_keys[games], dice_keys = random.integers(2**64, size=(2, len(games)), dtype=np.uint64)
         self._redraw_dice(games, dice_keys)
 
-    def _look_again(self, games: Array) -> Seen:
+    def _look_restored(self, games: Array) -> Seen:
         """For these games, as after a reset."""
         results = [array.copy() for array in (self.seen.reward, self.seen.done, self.seen.over)]
         ranks, masked = self.seen.ranks.copy(), self.seen.masked_choices.copy()
@@ -400,7 +402,7 @@ class Batch(ABC):
         return self.check_orders(seat, orders)
 
     def legal_choices(self, actions: Any, orders: Mapping[tuple[int, int], Any]) -> tuple[Array, Array]:
-        """The choices that `step` would play, and how many of each actor's it would replace by the default."""
+        """The choices that `step` would play, and how many of each actor's become the default."""
         legal, actions = self.default_actions(), np.asarray(actions)
         if actions.shape not in (legal.shape, legal.squeeze().shape) or actions.dtype.kind not in "iu":
             raise ValueError(
@@ -408,7 +410,7 @@ class Batch(ABC):
             )
         if actions.dtype != np.int16:
             actions = np.clip(actions.astype(np.int64), -1, np.iinfo(np.int16).max)
-        actions = self.by_row(np.require(actions, np.int16, "CW"))
+        actions = self.by_row(np.require(actions, np.int16, ["C", "W"]))
         masks, masked = self.by_row(self.seen.action_mask), np.zeros(len(self._rows), np.int64)
         replace_masked(
             self._rows, actions, masks, self.head_starts, self.by_row(legal), masked, threads=self.threads

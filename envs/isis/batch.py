@@ -22,6 +22,7 @@ from ...engine.records import Array, copy_rows
 from ..batch import Batch
 from .actions import heads_of, menus_of, most_listed_orders
 from .features import observation_layout, state_layout
+from .guessing import guess_secrets
 from .observing import observe
 from .ordering import give_orders
 from .revealing import reveal
@@ -150,6 +151,13 @@ class IsisBatch(Batch):
         state, empires = self.arrays.state, self.arrays.empires
         months_left = (state["month_limit"] - self.turns() + 1)[:, None]
         return (empires["score"] + empires["systems_held"] * months_left) * (empires["out"] == 0)
+
+    def _game_arrays(self) -> tuple[Array, ...]:
+        maps = (self.arrays.sectors, self.knowledge.routes, self._terrain) if self._recipe else ()
+        return *_lasting(self.arrays, self.knowledge), self.arrays.battles, *maps
+
+    def _guess_secrets(self, games: Array, seat: int, random: np.random.Generator) -> None:
+        guess_secrets(self.arrays, self.knowledge, games, seat, random)
 
     def _ranks(self) -> Array:
         return self.arrays.empires["rank"]

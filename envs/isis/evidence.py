@@ -70,7 +70,7 @@ class Evidence:
         return [sighting for sighting in sure + heard if sighting.sector not in self.watched]
 
     def _rumours(self) -> list[Sighting]:
-        """Pulses, and fleets seen in earlier months that no later scan accounts for. The newest come first."""
+        """Pulses, and fleets seen in earlier months that no later scan accounts for. Newest first."""
         told = self.watched | {sighting.sector for sighting in self.forces}
         rumours = [
             Sighting(sector, min(hp, MAX_HP * int(self.memory["max_fleets"])), age=self.month - month)
