@@ -27,7 +27,7 @@ def lay_out(provinces: list[str], borders: list[list[str]], coordinates: Any) ->
 def _given(provinces: list[str], coordinates: Any) -> Array | None:
     try:
         points = np.array([coordinates[name] for name in provinces], float)
-    except (KeyError, TypeError, ValueError):
+    except (KeyError, OverflowError, TypeError, ValueError):
         return None
     usable = (
         points.shape == (len(provinces), 2) and np.isfinite(points).all() and np.ptp(points, axis=0).any()

@@ -3,7 +3,7 @@
 import numpy as np
 import pytest
 from jaehadar_cases import foggy, holdings, position, started
-from envs.secrets_jaehadar import change_secrets
+from secrets_jaehadar import change_secrets
 
 from starseat.agents import make_agent
 from starseat.engine import adjudicate
