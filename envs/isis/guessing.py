@@ -5,7 +5,7 @@ import numpy as np
 from ...engine.isis.constants import DEFAULT_PLAN, MAX_HP, NOBODY, UNITS_PER_ROUND
 from ...engine.isis.knowledge import NEVER, Knowledge
 from ...engine.isis.scans import scan_openings
-from ...engine.isis.state import Fleet, Games
+from ...engine.isis.state import Fleet, Games, System
 from ...engine.isis.tracking import learn
 from ...engine.records import Array, zeros
 from ..snapshot import byte_rows
@@ -169,7 +169,11 @@ def _guess_stocks(arrays: Games, games: Array, evidence: Evidence, random: np.ra
     doubt = random.lognormal(0, _DOUBT, (len(games), *income.shape))
     guessed = (income * np.maximum(months_saved * doubt, 1)).clip(0, _MOST_STOCK).astype(np.int64)
     guessed[:, systems["owner"] == NOBODY] = 0
-    arrays.systems["stock"][games] = np.where(own[:, None], systems["stock"], guessed)
+    table = zeros(System, len(games), len(systems))  # anew, so that no other field keeps a secret
+    table["stock"] = np.where(own[:, None], systems["stock"], guessed)
+    for field in ("income", "sector", "owner"):
+        table[field] = systems[field]
+    byte_rows(arrays.systems)[games] = byte_rows(table)
 
 
 def _rebuild_knowledge(arrays: Games, knowledge: Knowledge, games: Array, evidence: Evidence) -> None:

@@ -83,6 +83,15 @@ def test_restore_refuses_what_does_not_fit():
         batch.sample_states(snapshot, 2)
 
 
+def fields_of(batch):
+    """Every value that the batch keeps, even in unused slots; the padding of records aside."""
+    return [
+        (array[name] if name else array).tobytes()
+        for array in batch._all_arrays()
+        for name in array.dtype.names or [None]
+    ]
+
+
 def sampled(batch, seat, seed):
     """Into a batch that is full of other games, none of which may show through."""
     target = played(batch.scenario, 2, batch.games, seed=int(batch.steps[0]))
@@ -102,11 +111,11 @@ def test_a_sample_fits_what_the_seat_knows_and_depends_on_nothing_else(game, see
             load_scenario(sample.position(index))  # checks it as it would a user's
     assert np.array_equal(np.hstack(sample.observe(range(3), seat)), np.hstack(batch.observe(range(3), seat)))
     import_module(f"secrets_{game}").change_secrets(batch, seat, np.random.default_rng(seed))
-    states, expected = sample.state(range(3), seat), future(sample, 1, 3)
+    contents, expected = fields_of(sample), future(sample, 1, 3)
     # Another sample differs in every secret, even in the number of fleets.
     for source in (batch, sampled(batch, seat, seed + 1)):
         twin = sampled(source, seat, seed)
-        assert np.array_equal(twin.state(range(3), seat), states)
+        assert fields_of(twin) == contents
         assert future(twin, 1, 3) == expected
 
 
