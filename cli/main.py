@@ -5,6 +5,7 @@ import sys
 import typer
 
 from .adjudicate import adjudicate
+from .campaign_office import campaign_app
 from .demo import demo
 from .export import export
 from .match import match
@@ -23,6 +24,7 @@ app = typer.Typer(
 )
 for command in (demo, train, export, match, tournament, play, replay, record, adjudicate):
     app.command()(command)
+app.add_typer(campaign_app, name="campaign")
 
 
 def main() -> None:

@@ -3,7 +3,7 @@
 from importlib import import_module
 from types import ModuleType
 
-_FOLDERS = ("agents", "arena", "configs", "display", "engine", "envs", "training")
+_FOLDERS = ("agents", "arena", "campaign", "configs", "display", "engine", "envs", "training")
 
 
 def __getattr__(name: str) -> ModuleType:

@@ -32,9 +32,7 @@ _REASONS = {
     Hitch.IN_HAZARD: "the fleet was in hazardous space",
     Hitch.FLEET_LIMIT: "you had as many fleets as the scenario allows",
 }
-_Hitches = Iterator[
-    tuple[list[str | int], int, int]
-]  # the keys that lead to an order, how much was done, and why
+_Hitches = Iterator[tuple[list[Any], int, int]]  # the keys that lead to an order, how much was done, and why
 
 
 def notes_on(before: Position, seat: int, orders: Orders, games: Games, counts: Array) -> list[Json]:

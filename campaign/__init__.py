@@ -1,0 +1,1 @@
+"""A game master's game: storage, written orders and reports."""

@@ -1,0 +1,1 @@
+"""Isis Space for a game master."""

@@ -1,0 +1,1 @@
+"""The Jae'Hadar System Conflict for a game master."""
