@@ -58,7 +58,9 @@ def main() -> None:
         scenario, wins = scenarios[step % len(scenarios)], form[step % len(scenarios)]
         hardness = np.exp(-4 * wins)
         drawn = random.choice(len(rivals), PAIRS, p=hardness / hardness.sum())
-        blurred = rivals[drawn] + RIVAL_BLUR * random.standard_normal((PAIRS, len(keys)))
+        blurred = rivals[drawn] + random.uniform(0, RIVAL_BLUR, (PAIRS, 1)) * random.standard_normal(
+            (PAIRS, len(keys))
+        )
         changes = random.standard_normal((PAIRS, len(keys)))
         candidates = logs + SPREAD * np.concatenate([changes, -changes])
         ahead, behind = np.split(play(scenario, keys, candidates, np.tile(blurred, (2, 1)), step), 2)
