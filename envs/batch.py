@@ -195,7 +195,8 @@ class Batch(ABC):
         unsettled = self._ranks() == 0
         playing = np.flatnonzero(_any_in_row(self.seen.acting))
         if games is not None:
-            playing = games = np.intersect1d(playing, self._checked_pairs(games, 0)[0])
+            chosen = np.bincount(self._checked_pairs(games, 0)[0], minlength=self.games) > 0
+            playing = games = playing[chosen[playing]]
         before = self.standings() if self._rewards.every_step else None
         self._advance(playing, legal, checked)
         self.steps[playing] += 1
