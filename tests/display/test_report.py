@@ -1,11 +1,14 @@
 """A tournament's report in a real browser, with no network."""
 
+import json
+import re
 import shutil
 
 import pytest
 from playwright.sync_api import expect, sync_playwright
 
 from starseat.arena.tournament import run_tournament
+from starseat.configs import shipped
 
 MARKUP = "</script><b>x</b>{{7*7}}\"'"
 NAMES = [MARKUP, "=1+1", "W" * 100]
@@ -15,7 +18,10 @@ def test_the_report_shows_the_standings_as_text_fits_a_phone_and_leads_to_replay
     if not (chromium := shutil.which("chromium") or shutil.which("google-chrome")):
         pytest.skip("the report's test needs Chromium on PATH")
     agents = [{"name": n, "source": s} for n, s in zip(NAMES, ["scripted", "random", "idle"], strict=True)]
-    scenarios = [{"name": MARKUP, "source": "isis/skirmish"}, "jaehadar/skirmish"]
+    text = shipped("scenarios")["isis/skirmish"].read_text()
+    first_system = re.findall(r'name = (".*?")', text)[0]
+    (tmp_path / "map.toml").write_text(text.replace(first_system, json.dumps(MARKUP)))
+    scenarios = ["jaehadar/skirmish", {"name": MARKUP, "source": str(tmp_path / "map.toml")}]
     standings, trouble = run_tournament(tmp_path, scenarios=scenarios, agents=agents, games=72, replays=2), []
     with sync_playwright() as playwright:
         page = playwright.chromium.launch(executable_path=chromium).new_page(offline=True)
@@ -28,7 +34,7 @@ def test_the_report_shows_the_standings_as_text_fits_a_phone_and_leads_to_replay
 
         names = [agent.name for agent in standings.agents]
         assert page.locator("#wins .name").all_text_contents() == names
-        assert page.locator(".scenario h2").all_text_contents() == [MARKUP, "jaehadar/skirmish"]
+        assert page.locator(".scenario h2").all_text_contents() == ["jaehadar/skirmish", MARKUP]
         assert page.locator("b, script").count() == 0
         shares = [f"{score.share:.0%}" for row in standings.head_to_head.values() for score in row.values()]
         assert page.locator("#matrix td[title]").all_text_contents() == shares
@@ -44,4 +50,6 @@ def test_the_report_shows_the_standings_as_text_fits_a_phone_and_leads_to_replay
         page.locator("#replays a").last.click()
         expect(page.locator("#heading")).not_to_be_empty()
         assert page.locator(".agent").all_text_contents() == standings.replays[-1].agents
+        assert MARKUP[:10] in page.locator("#map").text_content()
+        assert "x" not in page.locator("b").all_text_contents()
     assert trouble == []
