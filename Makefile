@@ -1,14 +1,22 @@
 PYTHON ?= python3
 BIN := .venv/bin
+ADAPTERS_VENV ?= build/adapters-venv
 FOLDERS := agents arena campaign cli configs display engine envs training
 
-.PHONY: demo test lint benchmark
+.PHONY: demo test test-adapters lint benchmark
 
 demo: .venv/.installed
 	$(BIN)/starseat demo
 
 test: lint
 	$(BIN)/python -m pytest -q -n auto --maxprocesses 4 --dist loadfile
+
+# RLlib pins Gymnasium 1.2.2, so it gets an environment of its own, where our faces are tested again.
+test-adapters:
+	test -x $(ADAPTERS_VENV)/bin/python || $(PYTHON) -m venv $(ADAPTERS_VENV)
+	$(ADAPTERS_VENV)/bin/pip install -q torch==2.13.0
+	$(ADAPTERS_VENV)/bin/pip install -q -e '.[torchrl,rllib]' pytest hypothesis
+	$(ADAPTERS_VENV)/bin/python -m pytest -q tests/adapters tests/arena/test_gym.py tests/training/test_sb3.py
 
 lint: .venv/.installed
 	$(BIN)/ruff check .

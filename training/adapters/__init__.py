@@ -1,0 +1,1 @@
+"""Thin adapters for libraries that are optional extras: `starseat[torchrl]` and `starseat[rllib]`."""
