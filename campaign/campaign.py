@@ -56,6 +56,11 @@ class Campaign:
                 last = step.turn - 1
                 yield step
 
+    def undone(self, first: int, last: int) -> list[Step]:
+        """What came of these turns each time that they were taken back, the newest first."""
+        entries = self.ledger.newest_first("step", first + 1, last + 1, struck=True)
+        return [step for step in (Step(**entry.content()) for entry in entries) if step.kind == "turn"]
+
     def advance(self, step: Step) -> None:
         self.ledger.add("step", step.turn, vars(step))
         self.now = step

@@ -4,7 +4,7 @@ import base64
 import hashlib
 from pathlib import Path
 from tempfile import TemporaryDirectory
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from ..agents import Agent, make_agent, names_code
 from ..engine.games import Scenario
@@ -51,11 +51,19 @@ def recruit(name: str, scenario: Scenario) -> Recruit:
         agent.act(batch)
         if not hasattr(agent, "policy"):
             return Recruit(agent.name)
-    from ..agents.checkpoint import POLICY_FILE  # imports torch, which a learned bot has done already
+        return _with_checkpoint(agent)
 
-    source = Path(agent.name)
-    checkpoint = source / POLICY_FILE if source.is_dir() else source
-    return Recruit(f"learned ({source.resolve().name})", checkpoint.read_bytes())
+
+def _with_checkpoint(agent: Any) -> Recruit:
+    from ..agents import checkpoint  # imports torch, which a learned bot has done already
+
+    if (source := Path(agent.name)).exists():
+        file = source / checkpoint.POLICY_FILE if source.is_dir() else source
+        return Recruit(f"learned ({source.resolve().name})", file.read_bytes())
+    # A shipped policy is stored too, as an upgrade may replace it.
+    with TemporaryDirectory() as folder:
+        checkpoint.save_policy(file := Path(folder) / checkpoint.POLICY_FILE, agent.game, agent.policy, {})
+        return Recruit(agent.name, file.read_bytes())
 
 
 def summon(player: Player, ledger: Ledger, allow_code: bool) -> Agent:

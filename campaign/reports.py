@@ -1,6 +1,7 @@
 """The public post, each seat's private report, and the game master's own."""
 
 import textwrap
+from collections import Counter
 from collections.abc import Iterator
 from functools import cached_property
 
@@ -74,8 +75,8 @@ class Edition:
 
     @cached_property
     def _reissues(self) -> int:
-        entries = self._campaign.ledger.newest_first("step", self.turn + 1, self.turn + 1, struck=True)
-        return sum(entry.content()["kind"] == "turn" for entry in entries)
+        undone = self._campaign.undone(self._played.first_turn or self.turn, self.turn)
+        return max(Counter(step.turn for step in undone).values(), default=0)
 
     def _title(self, reader: str | None) -> str:
         whose = {None: "Game master's report", PUBLIC: "Public report"}.get(
@@ -90,12 +91,9 @@ class Edition:
         if reader is None:
             yield Paragraph("This shows every secret. Do not post it.")
         if self._reissues:
-            yield Paragraph(
-                f"REISSUED: turn {self.turn} was taken back and played again. Discard its earlier report."
-            )
-        later = self._campaign.ledger.newest_first("step", self.turn + 2, self.turn + 2, struck=True)
-        if self._now.turn == self._campaign.now.turn and any(
-            entry.content()["kind"] == "turn" for entry in later
+            yield Paragraph("REISSUED: this was taken back and played again. Discard the earlier report.")
+        if self._now.turn == self._campaign.now.turn and self._campaign.undone(
+            self._now.turn, self._now.turn
         ):
             yield Paragraph(
                 f"REISSUED: turn {self.turn + 1} was taken back, and is open again. Discard its report."

@@ -96,10 +96,15 @@ def _split(
 
 
 def _is_data(cells: Sequence[str], columns: Sequence[str]) -> bool:
+    """A spreadsheet's titles and totals are not."""
     filled = [index for index, cell in enumerate(cells) if cell]
-    return len(filled) > 1 or (
-        len(filled) == 1 and filled[0] > next(i for i, name in enumerate(columns) if name)
+    if not filled or filled[0] > next(index for index, name in enumerate(columns) if name):
+        return bool(filled)
+    label, *others = (cells[index] for index in filled)
+    is_total = label.casefold().strip(":") in ("total", "totals") and not re.search(
+        "[a-z]", "".join(others), re.I
     )
+    return bool(others) and not is_total
 
 
 def _filled(cells: Sequence[str], columns: Sequence[str]) -> dict[str, str]:
@@ -120,10 +125,11 @@ def _headings(
         icons = iter(layout.icons)
         columns = [next(icons, name) if _ICON.fullmatch(name) else name for name in named]
         if set(layout.needed) <= set(columns):
-            refuse_repeats("heading", [name for name in columns if name])
-            known = [*layout.needed, *layout.optional, *_IGNORED]
-            if strays := [name for name in columns if name and name not in known]:
-                raise InputError(unknown(f"heading for {layout.kind}", strays[0], known))
+            refuse_repeats("heading", [name for name in columns if name not in ("", *_IGNORED)])
+            known = [*layout.needed, *layout.optional]
+            if strays := [name for name in columns if name not in ("", *known, *_IGNORED)]:
+                stray = unknown(f"heading for {layout.kind}", strays[0], known)
+                raise InputError(f"{stray} (a column headed Notes is ignored)")
             return layout, columns
     # Headings with a slip in them must not pass for a title, or the whole table would be left out.
     nearest = max(layouts, key=lambda layout: len({*layout.needed, *layout.optional}.intersection(named)))

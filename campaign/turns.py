@@ -50,7 +50,10 @@ def dice_for(campaign: Campaign, turn: int, rolls: list[list[int]] | None) -> Di
 
 
 def _resolve_one(campaign: Campaign, ruling: Ruling, first_turn: int) -> Step:
-    now, dice = campaign.now, dice_for(campaign, campaign.now.turn, ruling.rolls)
+    now, rolls = campaign.now, ruling.rolls
+    if rolls is None:  # an undo changes no dice, not even those that were entered
+        rolls = next((step.rolls for step in campaign.undone(now.turn, now.turn)), None)
+    dice = dice_for(campaign, now.turn, rolls)
     written = {seat: campaign.whole_set(seat) for seat in campaign.due()}
     missed = [seat for seat, given in written.items() if given is None and campaign.player(seat).is_human]
     if awaited := [seat for seat in missed if ruling.if_missing(seat) == WAIT]:
@@ -77,8 +80,9 @@ def _resolve_one(campaign: Campaign, ruling: Ruling, first_turn: int) -> Step:
     step = campaign.desk.play(now, acts, dice)
     for seat, kept in standing.items():
         step.standing[seat] = list(filter(campaign.scribe(step, seat).can_stand, kept)) if kept else []
-    step = replace(step, kind="turn", acts=acts, authors=authors, faults=faults, rolls=ruling.rolls)
-    step.first_turn = first_turn
+    step = replace(
+        step, kind="turn", acts=acts, authors=authors, faults=faults, rolls=rolls, first_turn=first_turn
+    )
     campaign.advance(step)
     return step
 
@@ -104,6 +108,8 @@ def undo(campaign: Campaign, turn: int | None = None) -> list[str]:
         f"Took back {counted(len(entries), 'turn')}. Turn {last.first_turn} is open again, "
         "with the orders that were in, and will have the same dice."
     ]
+    if last.ranks:
+        told.append("If you have posted the last report, the seed is known, and with it all dice to come.")
     if dropped := campaign.drop_messages(last.first_turn + 1):
         told.append(f"Dropped the orders that {', '.join(dropped)} had sent for a later turn.")
     return told

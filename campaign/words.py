@@ -21,7 +21,11 @@ _PARTS = re.compile(
     """,
     re.VERBOSE | re.IGNORECASE,
 )
-_MARGIN = re.compile(r"^[\s>]*(?:[-*\u2022]|[0-9]+[.)]\s)?")  # a quotation's bar, a bullet, a list's number
+# Quotation bars; then the # that makes a heading in Markdown, a bullet, or a list's number.
+_MARGIN = re.compile(
+    r"^[\s>]*(?:#+ (?=(?:orders for .*)?(?:turn|month|round) [0-9]+\W*$)|[-*\u2022]|[0-9]+[.)]\s)?",
+    re.IGNORECASE,
+)
 _STRAIGHT = str.maketrans(
     dict.fromkeys("\u201c\u201d\u201e\u00ab\u00bb", '"')
     | dict.fromkeys("\u2018\u2019\u201a", "'")

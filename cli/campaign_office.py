@@ -120,7 +120,7 @@ def verify(
 def export(
     file: FileArgument,
     target: Annotated[
-        Path | None, typer.Argument(help="A viewer (.html) or a replay. [default: FILE.html]")
+        Path | None, typer.Argument(help="A viewer (.html) or a replay. [default: FILE-replay.html]")
     ] = None,
     out: Annotated[Path | None, typer.Option(help="The same as TARGET.")] = None,
     position: Annotated[bool, typer.Option("--position", help="Write only the position, as JSON.")] = False,
@@ -131,7 +131,7 @@ def export(
     from ..engine.inputs import InputError
     from ..engine.outputs import write_atomically
 
-    target = target or out or file.with_suffix(".json" if position else ".html")
+    target = target or out or file.with_name(file.stem + ("-position.json" if position else "-replay.html"))
     with open_campaign(file) as campaign:
         if target.exists() and target.samefile(file):
             raise InputError(f"{target}: is the campaign itself; choose another name")

@@ -159,7 +159,10 @@ def _read_fleets(position: Json, rows: Sequence[Row], seats: Lexicon[str]) -> No
                 empire["next_fleet"] += 1
             if fleet["name"].lower() in (str(fleet["number"]), f"fleet {fleet['number']}"):
                 del fleet["name"]
-    position["fleets"] = fleets
+    plans = {(fleet["empire"], fleet["number"]): fleet["plan"] for fleet in position["fleets"]}
+    position["fleets"] = [
+        fleet | {"plan": plans.get((fleet["empire"], fleet["number"]), fleet["plan"])} for fleet in fleets
+    ]
 
 
 def _set_fleet(fleet: Json, row: Row) -> None:

@@ -10,6 +10,7 @@ from pydantic import BaseModel
 
 from ...display.isis.account import spell_name
 from ...display.isis.chart import Chart, amounts
+from ...display.isis.events import Events
 from ...engine.games import adjudicate
 from ...engine.inputs import MAX_ORDERS, InputError, Json, Name, validate
 from ...engine.isis.constants import FLEET_SPELLS, Spell
@@ -228,13 +229,18 @@ class IsisScribe(Scribe):
     def forecast(self, acts: Sequence[Act]) -> list[str]:
         if sum(act.get("times", 0) for act in acts) > MAX_ORDERS:
             raise InputError(f"spells: at most {MAX_ORDERS:,} are cast in a month")
-        result = adjudicate({"position": alone(self.seen), "orders": {self.seat: as_orders(acts)[0]}})
-        warnings = self.explain(acts, result["notes"][self.seat])
-        left = {fleet["number"] for fleet in result["position"]["fleets"]}
-        scuttled = {act["piece"] for act in acts if act["do"] == "scuttle" and act["value"]}
-        doomed = sorted(set(self._pieces.fleets) - left - scuttled)
-        return warnings + [
-            f"{self._name(number)} would be destroyed by hazardous space." for number in doomed
+        turn = {"position": alone(self.seen), "orders": {self.seat: as_orders(acts)[0]}}
+        result = adjudicate(turn)
+        events = Events(turn | {"reports": result["reports"]}, result["position"])
+        doomed = [number for (_, number), loss in events.losses.items() if loss.fate == "hazard"]
+        cancelled = dict.fromkeys(self._spell(cast.order) for cast in events.casts if cast.cancelled)
+        return [
+            *self.explain(acts, result["notes"][self.seat]),
+            *(
+                f"{spell}: paid for, but the Daemon Well or your own Dispell cancels it."
+                for spell in cancelled
+            ),
+            *(f"{self._name(number)} is destroyed by hazardous space." for number in doomed),
         ]
 
     def explain(self, acts: Sequence[Act], notes: Sequence[Json]) -> list[str]:

@@ -96,6 +96,7 @@ SAVED = {
     "spaces and case": lambda text: (
         text.replace(",", " , ").replace("Authority", "AUTHORITY").replace("Castor", "castor")
     ),
+    "totals": lambda text: text.replace("\n\n", "\nTotal,,12\n\n"),
     "icons": lambda text: re.sub(r"\b[ERBPM]\b", "||", text),
     "full names": lambda text: text.replace(",E,R,B,", ",Energel,Rahtium,Bellevidium,").replace(
         "Faction", "Owner"

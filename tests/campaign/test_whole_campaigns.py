@@ -70,7 +70,10 @@ def test_a_jaehadar_campaign(gm):
     )
     assert "dice: too few" in gm.refused("resolve", "--turn", 1, "--dice", gm.write("dice.txt", "7 7"))
     gm.resolve("--dice", gm.write("dice.txt", "5:6\n9:3\n"), "--to-human")
-    assert gm.status()["turn"] == 3
+    played = gm.now
+    gm.run("undo")
+    gm.resolve("--to-human")
+    assert (gm.now, gm.now.turn) == (played, 3)
     report = gm.report("seat-1")
     assert "taken with 3 (dice 5:6 9:3)" in report
     assert "only if at least 5 remain: skipped, as Tarn had 3" in report
@@ -117,7 +120,7 @@ def test_the_last_whole_set_counts(gm):
     gm.submit("Isis", "1 move B1\n2 move B1")
     gm.submit("Isis", "1 move B2")
     assert "your earlier set counts" in gm.submit("Isis", "1 move A2\n2 mvoe A2", exit_code=2)
-    for heading in ("Orders for Xi", "Turn 2", "Isis orders, month 7"):
+    for heading in ("Orders for Xi", "Turn 2", "## Orders for Isis, turn 2", "Isis orders, month 7"):
         error = gm.refused("submit", "Isis", gm.write("stray.txt", f"{heading}\n1 move C3"))
         assert "headed for" in error
         assert "C3" not in error
@@ -175,7 +178,7 @@ def test_an_edit_is_checked_logged_and_can_be_undone(gm, scenario, good, change,
     gm.run("undo")
     assert gm.now == before
     gm.run("export", "--position")
-    position = json.loads((gm.folder / "game.json").read_text())
+    position = json.loads((gm.folder / "game-position.json").read_text())
     later = position | {key: 5 for key in ("month", "round") if key in position}
     assert "cannot change" in gm.refused(
         "edit", "--position", gm.write("later.json", later), "--reason", "no"

@@ -156,6 +156,12 @@ def test_a_receipt_warns_of_what_the_engine_would_skip():
         "Isis Star transfer 1 Energel to 7th Reserve: skipped, as the receiving fleet had no more room.",
         "7th Assault move G7: skipped, as the sector was out of reach.",
     ]
+    position = opening(ISIS) | {"well": "D4"}
+    position["fleets"][0] |= {"hp": 12, "sector": "C1"}
+    assert read(position, "Isis", "1 move D1\nIsis Star cast Mirage on C3").warnings == [
+        "Mirage on C3: paid for, but the Daemon Well or your own Dispell cancels it.",
+        "fleet 1 is destroyed by hazardous space.",
+    ]
     assert jaehadar("deploy 9 in Vox\nattack Hope from Vox").warnings == [
         "deploy 9 in Voxhaven: cut to 4, as there were too few points left.",
         "attack Hope from Voxhaven: skipped, as Voxhaven does not border Hope.",
