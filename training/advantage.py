@@ -24,20 +24,21 @@ def estimate_advantages(moments: list[Moment], config: TrainingConfig) -> list[t
     A decision earns all that its seat is given until its next one, also during other seats' turns.
     """
     *played, last = moments
-    next_value, next_advantage, next_turn, earned = np.zeros((4, len(last.reward)), np.float32)
+    next_value, next_advantage, next_error, next_turn, earned = np.zeros((5, len(last.reward)), np.float32)
     followed = np.zeros(len(last.reward), bool)  # by a later decision of that chair, or by its game's end
     next_value[last.chairs], next_turn[last.chairs], followed[last.chairs] = last.values, last.turns, True
     estimates = []
     for chairs, turns, values, reward, done in reversed(played):
-        next_value[done] = next_advantage[done] = earned[done] = 0
+        next_value[done] = next_advantage[done] = next_error[done] = earned[done] = 0
         followed |= done
         earned += reward
         waited = np.maximum(next_turn[chairs] - turns, 0)
         discount, trace = config.discount**waited, config.decision_lambda * config.turn_lambda**waited
         known = followed[chairs]
-        target = earned[chairs] + discount * (next_value[chairs] + trace * next_advantage[chairs])
-        advantages = ((target - values) * known).astype(np.float32)
-        estimates.append((advantages, advantages + values, known))
+        surprise = earned[chairs] + discount * next_value[chairs] - values
+        advantages = ((surprise + discount * trace * next_advantage[chairs]) * known).astype(np.float32)
+        next_error[chairs] = (surprise + discount * config.value_lambda**waited * next_error[chairs]) * known
+        estimates.append((advantages, values + next_error[chairs], known))
         next_value[chairs], next_advantage[chairs], next_turn[chairs] = values, advantages, turns
         earned[chairs], followed[chairs] = 0, True
     return estimates[::-1]

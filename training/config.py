@@ -52,6 +52,7 @@ class TrainingConfig(Model):
     discount: Share = 0.995  # for each month or round, however many decisions it takes
     turn_lambda: Share = 0.85  # GAE's lambda, for each month or round
     decision_lambda: Share = 1.0  # and for each decision
+    value_lambda: Share = 0.85  # for each month or round in the critic's targets, which bear noise better
     learning_rate: Share = 1e-3
     final_learning_rate: Share = 1e-4  # reached at the end of `minutes`
     clip: Share = 0.2

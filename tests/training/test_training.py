@@ -168,7 +168,7 @@ def moment(chairs=(), turn=1, values=(), reward=(0, 0), done=(False, False)):
 
 
 def test_a_reward_in_another_s_turn_goes_to_the_seat_s_last_decision_discounted_by_turn():
-    config = TrainingConfig(scenario="", discount=0.5, turn_lambda=1.0)
+    config = TrainingConfig(scenario="", discount=0.5, value_lambda=1.0)
     moments = [
         moment([0], 1, [0.0]),
         moment([0], 1, [0.0]),
