@@ -13,12 +13,14 @@ from torch import Tensor, nn
 from ..engine.games import GAMES, game_module
 from ..engine.inputs import InputError, Json, OpenModel, between, blame, format_version, unknown, validate
 from ..engine.outputs import write_atomically
+from .flat import FlatPolicy, FlatShape
 from .network import NamedLinear, Policy, new_policy
 
-FORMAT_VERSION = 1
+FORMAT_VERSION = 2  # which added `flat`
 POLICY_FILE = "policy.safetensors"
 MAX_WIDTH = 1024
 _HEADER_KEY = "starseat"
+_MISFIT = "has weights that do not fit the network that it describes"
 
 
 class Description(OpenModel):
@@ -26,8 +28,9 @@ class Description(OpenModel):
     kind: Literal["policy", "run"] = "policy"
     game: str
     encoding_version: int
-    width: Annotated[int, between(8, MAX_WIDTH)]
+    width: Annotated[int, between(8, MAX_WIDTH)] = 64
     features: dict[str, list[str]]  # for each layer that reads features, their names in order
+    flat: FlatShape | None = None  # a plain network, in place of the game's own of that width
     training: Json = Field(default_factory=dict)
 
 
@@ -41,18 +44,26 @@ def describe(game: str, width: int, network: nn.Module, training: Json) -> Descr
 
 
 def save_policy(path: Path, game: str, policy: Policy, training: Json) -> None:
-    write_checkpoint(path, describe(game, policy.width, policy, training), policy.state_dict())
+    if isinstance(policy, FlatPolicy):
+        description = Description(
+            game=game, encoding_version=_encoding(game), features={}, flat=policy.shape, training=training
+        )
+    else:
+        description = describe(game, policy.width, policy, training)
+    write_checkpoint(path, description, policy.state_dict())
 
 
-def load_policy(path: Path) -> tuple[Policy, Description]:
-    """From a checkpoint, or from the folder of a run."""
+def load_policy(path: Path, allow_flat: bool = False) -> tuple[Policy, Description]:
+    """From a checkpoint, or from the folder of a run. The trainers take only the game's own network."""
     path = path / POLICY_FILE if path.is_dir() else path
     description, tensors = read_checkpoint(path)
     with blame(path):
         if description.kind != "policy":
             raise InputError(f"holds a trainer's state; the agent is its folder, or {POLICY_FILE} beside it")
+        if description.flat and not allow_flat:
+            raise InputError("holds a plain network, which can play but cannot be trained further here")
         with torch.random.fork_rng(devices=[]):  # the weights drawn here are replaced; the user's draws go on
-            policy = new_policy(description.game, description.width)
+            policy = _blank_policy(description, tensors)
         load_weights(policy, align_features(policy, description, tensors))
     return policy.eval(), description
 
@@ -72,7 +83,8 @@ def read_checkpoint(path: Path) -> tuple[Description, dict[str, Tensor]]:
         except FileNotFoundError:
             raise InputError("does not exist") from None
         except (SafetensorError, OSError, KeyError, ValueError, RecursionError):
-            raise InputError("is not a Starseat checkpoint, or is damaged") from None
+            hint = "; `starseat export` converts a Stable-Baselines3 model" if path.suffix == ".zip" else ""
+            raise InputError(f"is not a Starseat checkpoint, or is damaged{hint}") from None
         description = validate(Description, header)
         if description.game not in GAMES:
             raise InputError(unknown("game", description.game, GAMES))
@@ -109,9 +121,19 @@ def load_weights(network: nn.Module, tensors: dict[str, Tensor]) -> None:
     try:
         network.load_state_dict(tensors)
     except RuntimeError:
-        raise InputError("has weights that do not fit the network that it describes") from None
+        raise InputError(_MISFIT) from None
     if not all(weight.isfinite().all() for weight in network.parameters()):
         raise InputError("has weights that are not finite numbers")
+
+
+def _blank_policy(description: Description, tensors: dict[str, Tensor]) -> Policy:
+    if not description.flat:
+        return new_policy(description.game, description.width)
+    # Checked first, so that a header cannot ask for more memory than its file takes.
+    needed = sum((inputs + 1) * outputs for inputs, outputs in description.flat.layers)
+    if needed != sum(tensor.numel() for tensor in tensors.values()):
+        raise InputError(_MISFIT)
+    return FlatPolicy(description.flat)
 
 
 def _encoding(game: str) -> int:
