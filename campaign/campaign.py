@@ -2,7 +2,7 @@
 
 from collections.abc import Generator, Iterator, Sequence
 from contextlib import contextmanager
-from functools import cached_property
+from functools import cached_property, lru_cache
 from pathlib import Path
 from typing import NamedTuple
 
@@ -43,11 +43,13 @@ class Campaign:
         self.ledger = ledger
         self.charter = Charter(**next(ledger.newest_first("charter")).content())
         self.desk, self.seats = desk_of(self.charter.game), self.charter.seats
+        # Each bot of a turn reads the same few steps.
+        self._unpack = lru_cache(maxsize=16)(lambda entry: Step(**entry.content()))
         self.now = next(self.steps())
 
     def steps(self, first: int = 0, last: int = 2**31) -> Iterator[Step]:
         """Those whose next turn is in this range, the newest first."""
-        return (Step(**entry.content()) for entry in self.ledger.newest_first("step", first, last))
+        return map(self._unpack, self.ledger.newest_first("step", first, last))
 
     def past(self, last: int = 2**31) -> Iterator[Step]:
         """The step on which each turn began, the newest first."""
@@ -59,7 +61,7 @@ class Campaign:
     def undone(self, first: int, last: int) -> list[Step]:
         """What came of these turns each time that they were taken back, the newest first."""
         entries = self.ledger.newest_first("step", first + 1, last + 1, struck=True)
-        return [step for step in (Step(**entry.content()) for entry in entries) if step.kind == "turn"]
+        return [step for step in map(self._unpack, entries) if step.kind == "turn"]
 
     def advance(self, step: Step) -> None:
         self.ledger.add("step", step.turn, vars(step))

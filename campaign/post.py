@@ -1,6 +1,5 @@
 """Writes reports into folders, one for each reader, so that nothing private lies beside what is public."""
 
-import io
 import re
 import unicodedata
 from pathlib import Path
@@ -44,9 +43,9 @@ def folder_name(campaign: Campaign, reader: str | None) -> str:
 def _write(
     folder: Path, stem: str, form: Format, edition: Edition, reader: str | None, document: Document
 ) -> None:
-    edition.picture(reader).save(png := io.BytesIO(), "PNG", compress_level=3)
-    messages = form.render(document, png.getvalue())
-    files = {f"{stem}.png": png.getvalue()}
+    picture = edition.picture(reader)
+    messages = form.render(document, picture)
+    files = {f"{stem}.png": picture}
     for number, message in enumerate(messages, 1):
         part = f"-part-{number:0{max(len(str(len(messages))), 2)}}" if len(messages) > 1 else ""
         files[f"{stem}{part}{form.suffix}"] = message.encode()

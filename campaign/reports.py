@@ -1,11 +1,10 @@
 """The public post, each seat's private report, and the game master's own."""
 
+import io
 import textwrap
 from collections import Counter
 from collections.abc import Iterator
 from functools import cached_property
-
-from PIL import Image
 
 from ..display.frame import Frame, frames_of
 from ..display.poster import poster
@@ -37,6 +36,7 @@ class Edition:
         since = self._played.first_turn or self.turn if since is None else since
         self._turns = [step for step in campaign.steps(since + 1, self.turn + 1) if step.kind == "turn"][::-1]
         self._frame_cache: dict[tuple[int, str | None], Frame] = {}
+        self._stage, self._pictures = self._frames.stage(self._played.position), dict[str | None, bytes]()
 
     def document(self, reader: str | None) -> Document:
         blocks = [*self._notices(reader)]
@@ -48,10 +48,17 @@ class Edition:
         blocks += self._outlook() if not reader else self._prompt(reader)
         return Document(self._title(reader), blocks)
 
-    def picture(self, reader: str | None) -> Image.Image:
-        if self._played.kind == "opening" or self._sees_edit(reader):
-            return self._desk.still(self._now, reader)
-        return poster(self._frames.stage(self._played.position), self._frame(self._played, reader))
+    def picture(self, reader: str | None) -> bytes:
+        """As a PNG. Without fog, one serves every reader."""
+        reader = reader if self._stage.has_fog else None
+        if reader not in self._pictures:
+            if self._played.kind == "opening" or self._sees_edit(reader):
+                image = self._desk.still(self._now, reader)
+            else:
+                image = poster(self._stage, self._frame(self._played, reader))
+            image.save(png := io.BytesIO(), "PNG", compress_level=3)
+            self._pictures[reader] = png.getvalue()
+        return self._pictures[reader]
 
     def template(self, seat: str) -> list[str]:
         """Valid as it is; empty if the seat gives no orders next turn."""

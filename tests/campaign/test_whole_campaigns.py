@@ -129,6 +129,18 @@ def test_the_last_whole_set_counts(gm):
     assert [fleet["sector"] for fleet in gm.now.position["fleets"][:2]] == ["B2", "A1"]
 
 
+def test_a_seat_that_is_out_is_not_waited_for(gm):
+    position = opening(ISIS)
+    position["empires"].append({"name": "Stray", "next_fleet": 2, "score": 0, "out": None})
+    position["fleets"].append(position["fleets"][0] | {"empire": "Stray", "sector": "D3", "cargo": [0, 0, 0]})
+    gm.new(position, "scripted", "scripted", "human").submit("Stray", "always 1 scan")
+    gm.resolve()
+    assert "fleet 1 lay dark, as there was too little Energel" in gm.report("seat-3")
+    gm.resolve()
+    assert gm.states() == ["bot", "bot", "not due"]
+    assert "Orders for Stray" not in gm.report("seat-3")
+
+
 def test_standing_orders_last_until_overruled_cancelled_or_lost(gm):
     gm.new(ISIS, "human", "idle")
 

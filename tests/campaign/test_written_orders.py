@@ -135,6 +135,8 @@ def test_jaehadar_orders_as_people_type_them(typed, understood):
         (isis, "Isis Star cast Mirage on B2 1000 times\n" * 2, "at most 1,024"),
         (jaehadar, "attack Tarn from Landing Old", "unknown province"),
         (jaehadar, "deploy 2.5 in Concord", "not a whole number"),
+        (jaehadar, "move 50% from Vox to Con", "not an order"),
+        (jaehadar, "attack Tarn from Old if => 5 remain", "unknown province"),
         (jaehadar, "deploy 2 in Te", "'Terra Nova' or 'Tether'"),
         (jaehadar, "move 1 from Vox to Con\nattack Tarn from Old", "no attack may follow a move"),
         (jaehadar, "move 1 from Vox to Con if at least 2 remain", "say where"),
@@ -149,6 +151,12 @@ def test_a_line_with_two_meanings_is_refused():
     names = ("Deep", "Deep Scan")
     assert "could mean" in isis("Deep Scan move B2", names).errors[0]
     assert isis('"Deep Scan" move B2', names).acts == [{"piece": 2, "do": "move", "value": "B2"}]
+
+
+def test_a_name_within_another_is_written_so_that_it_reads_back():
+    for names in (("Rim", "Rim No"), ("Rim", "Rim North")):
+        [words] = isis("1 scan off", names).understood
+        assert isis(words, names).acts == [{"piece": 1, "do": "scan", "value": False}]
 
 
 def test_a_receipt_warns_of_what_the_engine_would_skip():
