@@ -16,7 +16,7 @@ _SMALL = 0.01  # output layers start small, so that every choice starts about as
 
 
 class HeadGroup(NamedTuple):
-    """Live heads with the same number of choices. Choices come first: torch is slow along a short last axis."""
+    """Live heads with equally many choices. Choices come first, as torch is slow along a short last axis."""
 
     logits: Tensor  # [choices, live heads], MASKED_LOGIT added where masked
     places: Tensor  # [live heads]: sample * heads + head
@@ -32,7 +32,7 @@ class Policy(nn.Module, ABC):
     @staticmethod
     @abstractmethod
     def encoder(batch: Batch) -> Callable[[Tensor, Tensor], Any]:
-        """A function from observations and masks to the input of `forward`. It keeps nothing hidden of `batch`.
+        """A function from observations and masks to the input of `forward`. It reads no secret of `batch`.
 
         Whatever has no weights belongs here, as it is done once for both acting and learning.
         """
@@ -88,7 +88,7 @@ def mask_logits(mask: Tensor) -> Tensor:
 
 
 class Choices:
-    """Independent choices for the live heads of many samples. Its results have one entry for each live head."""
+    """Independent choices for the live heads of many samples. Results have an entry for each live head."""
 
     def __init__(self, groups: Sequence[HeadGroup]) -> None:
         self._log_probs = [group.logits.log_softmax(0) for group in groups]

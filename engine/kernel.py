@@ -42,7 +42,7 @@ def small_kernel(function: Function) -> Function:
 
 
 class Scratch(NamedTuple):
-    """Arrays that a kernel needs only while it runs. Games take turns with them, so they stay in the cache."""
+    """Arrays that a kernel needs only while it runs. Games take turns with them, so they stay cached."""
 
     arrays: tuple[Array, ...]
 

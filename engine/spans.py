@@ -31,7 +31,6 @@ from numba.extending import (
 )
 from numba.np.numpy_support import as_dtype, from_dtype
 
-
 _CACHE_LINE = 64
 
 
@@ -348,7 +347,9 @@ def _stream_into(typing: Any, target: Any, source: Any) -> Any:
             value = builder.load(builder.bitcast(builder.gep(data, [offset]), line), align=1)
             store = builder.store(value, builder.bitcast(builder.gep(to, [offset]), line), align=_CACHE_LINE)
             store.set_metadata("nontemporal", builder.module.add_metadata([cgutils.int32_t(1)]))
-        cgutils.raw_memcpy(builder, builder.gep(to, [tail]), builder.gep(data, [tail]), builder.sub(size, tail), 1)
+        cgutils.raw_memcpy(
+            builder, builder.gep(to, [tail]), builder.gep(data, [tail]), builder.sub(size, tail), 1
+        )
 
     return (types.none(target, source), generate) if target == source else None
 

@@ -34,7 +34,7 @@ class Table:
         fixed_seats: bool = False,
         **options: Any,
     ) -> None:
-        """`max_cycles` truncates after so many months or rounds. `fixed_seats` keeps the eliminated present."""
+        """`max_cycles` truncates after so many months or rounds. `fixed_seats` keeps the eliminated."""
         if render_mode not in (None, *RENDER_MODES):
             raise InputError(unknown("render mode", str(render_mode), RENDER_MODES))
         if max_cycles is not None and max_cycles < 1:

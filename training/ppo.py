@@ -63,7 +63,7 @@ class Learner(nn.Module):
     def _loss(
         self, minibatch: Minibatch, lesson: Lesson, centre: Tensor, spread: Tensor
     ) -> tuple[Tensor, dict[str, Tensor]]:
-        """Terms of live heads are summed within a sample, as they are in the log-probability of its action."""
+        """Terms of live heads are summed within a sample, as in the log-probability of its action."""
         config, samples = self._config, len(minibatch.known)
         choices = Choices(self.policy(minibatch.observed))
         loss = ((self.critic(minibatch.state) - minibatch.returns).square() * minibatch.known).mean()
@@ -75,7 +75,7 @@ class Learner(nn.Module):
             loss = loss + lesson.imitation * figures["imitation_loss"]
         if not lesson.cloning:
             advantages = ((minibatch.advantages - centre) / spread * minibatch.known)[minibatch.sample_of]
-            # Each head is clipped apart: the ratio of a whole action of dozens of heads would seldom be in range.
+            # Each head is clipped apart: the ratio of dozens of heads together would seldom be in range.
             ratios = (choices.log_prob(minibatch.chosen) - minibatch.log_probs).exp()
             gain = torch.minimum(
                 ratios * advantages, ratios.clamp(1 - config.clip, 1 + config.clip) * advantages

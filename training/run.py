@@ -48,7 +48,7 @@ def train(
 ) -> Tally:
     """Train into a folder, which is then an AGENT. Ctrl-C saves before it raises KeyboardInterrupt.
 
-    With `resume`, a run already there goes on with its own settings: for `more_minutes`, or to its planned end.
+    With `resume`, a run already there goes on with its own settings, for `more_minutes` or to its end.
     """
     folder = Path(folder)
     with _claimed(folder), _threads_restored():

@@ -67,7 +67,7 @@ def _offer_step(sectors: Table[Sector], routes: Array, system: int, pace: int, s
 
 @small_kernel
 def _aside(sectors: Table[Sector], origin: Sector, step: Sector) -> tuple[int, int]:
-    """Orders equal ways: the more central, then the more clockwise. So no side of a turned board is favoured."""
+    """Orders equal ways: the more central, then the more clockwise, which favours no side of the board."""
     last = sectors[len(sectors) - 1]
     across, down = 2 * step.column - last.column, 2 * step.row - last.row
     return across * across + down * down, across * (step.row - origin.row) - down * (

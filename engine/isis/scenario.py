@@ -55,10 +55,10 @@ MAX_MENU_ENTRIES = 64
 
 DEFAULT_LOADS = [[8, 8, 9], [5, 10, 10], [11, 7, 7], [15, 5, 5], [3, 11, 11], [1, 0, 1]]
 # Chosen so that some mix of them is near the best of all 243 pure plans, for full and for drained holds.
-DEFAULT_PLANS = """
-EBBRR EBRER EBRRE EBRRR ERBBR ERBER ERERB RBEBR RBREB RBREE REBRB
-RERBR RRBRE RREBB RREBE RRREB BBRER BEBRR BREBR BRERB BRREE BRRRE
-""".split()
+DEFAULT_PLANS = [
+    *("EBBRR", "EBRER", "EBRRE", "EBRRR", "ERBBR", "ERBER", "ERERB", "RBEBR", "RBREB", "RBREE", "REBRB"),
+    *("RERBR", "RRBRE", "RREBB", "RREBE", "RRREB", "BBRER", "BEBRR", "BREBR", "BRERB", "BRREE", "BRRRE"),
+]
 
 
 def _plan_from_letters(plan: Any) -> Any:

@@ -58,6 +58,7 @@ def _track_contacts(view: View, findings: Table[Finding]) -> None:
     for system in view.systems:
         if system.held_since == month and is_hostile(view, system) and view.looked[system.sector] != month:
             _fresh_contact(view, old, system.sector).hp = GUESSED_HP
+    _sort_by_sector(view.contacts[old : view.memory.contact_count])
     _explain_old_contacts(view, old)
     _forget_contacts(view)
 
@@ -71,6 +72,17 @@ def _fresh_contact(view: View, old: int, sector: int) -> Contact:
     view.memory.contact_count += 1
     contact.sector, contact.hp, contact.month = sector, 0, view.memory.month
     return contact
+
+
+@small_kernel
+def _sort_by_sector(fresh: Table[Contact]) -> None:
+    """Findings come in the order of hidden fleet numbers, which must not decide what is matched with what."""
+    for late in range(1, len(fresh)):
+        sector, hp, place = fresh[late].sector, fresh[late].hp, late
+        while place > 0 and fresh[place - 1].sector > sector:
+            fresh[place] = fresh[place - 1]
+            place -= 1
+        fresh[place].sector, fresh[place].hp = sector, hp
 
 
 @small_kernel

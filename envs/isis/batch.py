@@ -45,7 +45,9 @@ class IsisBatch(Batch):
         self.arrays = allocate(self._position, self.games, boards, self._menu_orders)
         self.knowledge = blank_knowledge(self.arrays)
         self._unspent = Scratch((np.zeros((len(self._position.systems), 4), np.int64),))
-        self._draft = Scratch((np.zeros(self.layout.size, np.float32), np.zeros(self.head_starts[-1], np.int8)))
+        self._draft = Scratch(
+            (np.zeros(self.layout.size, np.float32), np.zeros(self.head_starts[-1], np.int8))
+        )
         self._defaults = np.zeros(self.head_starts[-1], np.int8)
         self._defaults[self.head_starts[:-1]] = 1
         opening = load_position(self._position)
@@ -127,7 +129,14 @@ class IsisBatch(Batch):
             )
 
     def _observe(self, rows: Array, games: Array, seats: Array, observation: Array, mask: Array) -> None:
-        shapes = (self.layout.bounds, self.layout.scales, self._terrain, self.head_starts, self._defaults, self._draft)
+        shapes = (
+            self.layout.bounds,
+            self.layout.scales,
+            self._terrain,
+            self.head_starts,
+            self._defaults,
+            self._draft,
+        )
         observe(
             rows,
             self.arrays,

@@ -61,7 +61,7 @@ def destination_of(view: View, fleet: Fleet, move: int, can_jump: bool, width: i
 
 @small_kernel
 def quarry_near(view: View, sector: int) -> int:
-    """Where to aim a curse: at a contact in the sector, else at the strongest within two, else the sector."""
+    """Where a curse goes: to a contact in the sector, else the strongest within two, else the sector."""
     aim, most = sector, 0
     for contact in known_contacts(view):
         if contact.sector == sector:
@@ -74,7 +74,7 @@ def quarry_near(view: View, sector: int) -> int:
 
 @small_kernel
 def counter_in(memory: Memory, round_: int) -> int:
-    """The resource that does best against what enemies have fielded in a round; at first, the default plan."""
+    """What does best against the units that enemies have fielded in a round; at first, the default plan."""
     habits, best, best_edge = memory.habits[round_], ENERGEL, -1
     for resource in range(RESOURCES):
         countered, countering = (resource + 1) % RESOURCES, (resource + 2) % RESOURCES

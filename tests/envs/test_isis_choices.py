@@ -153,9 +153,7 @@ def test_a_sighting_is_remembered_for_a_while():
 def test_a_fleet_seen_again_elsewhere_is_not_counted_twice():
     batch = start(fleet("Xi", 1, "C1", hp=17))
     tell(batch, {"systems": {"Home": {"scan": True}}})
-    tell(
-        batch, xi={"fleets": {"1": {"move": "A2"}}}, isis={"systems": {"Home": {"scan": True}}}
-    )
+    tell(batch, xi={"fleets": {"1": {"move": "A2"}}}, isis={"systems": {"Home": {"scan": True}}})
     assert hostile_hp(batch) == {"A2": 17}
 
 
@@ -171,3 +169,20 @@ def test_seats_that_stand_alike_observe_alike():
     first, second = (batch.layout.views(row) for row in batch.reset().observation[0])
     for block in ("race", "empires", "summary"):
         np.testing.assert_equal(first[block], second[block])
+
+
+def test_the_enemy_s_fleet_numbers_do_not_sway_what_is_believed():
+    def believed(numbers):
+        first, second, lurker = numbers
+        batch = start(
+            fleet("Xi", first, "E1", hp=10), fleet("Xi", second, "E5", hp=10), fleet("Xi", lurker, "C3")
+        )
+        seen = []
+        for moves in ({}, {first: "C1", second: "C5", lurker: "D3"}, {}):
+            xi = {"fleets": {number: {"move": sector} for number, sector in moves.items()}}
+            tell(batch, {"systems": {"Home": {"scan": True}}}, xi)
+            contacts = batch.knowledge.contacts[0, 0, : batch.knowledge.memory["contact_count"][0, 0]]
+            seen.append(contacts[["sector", "hp", "month"]].tolist())
+        return seen
+
+    assert believed((1, 2, 3)) == believed((2, 1, 3)) == believed((3, 2, 1))
