@@ -3,12 +3,12 @@ BIN := .venv/bin
 ADAPTERS_VENV ?= build/adapters-venv
 FOLDERS := agents arena campaign cli configs display engine envs training
 
-.PHONY: demo test test-adapters lint benchmark
+.PHONY: demo test test-adapters lint browser benchmark
 
 demo: .venv/.installed
 	$(BIN)/starseat demo
 
-test: lint
+test: lint browser
 	$(BIN)/python -m pytest -q -n auto --maxprocesses 4 --dist loadfile
 
 # RLlib pins Gymnasium 1.2.2, so it gets an environment of its own, where our faces are tested again.
@@ -26,6 +26,11 @@ lint: .venv/.installed
 	rm -rf build/layers && mkdir -p build/layers/starseat && touch build/layers/starseat/__init__.py
 	ln -s $(abspath $(FOLDERS)) build/layers/starseat
 	PYTHONPATH=build/layers $(BIN)/lint-imports --no-cache
+
+# The pages are tested in Chromium. Where it is missing and cannot be installed, those tests are skipped.
+browser:
+	@if ! command -v chromium >/dev/null && [ "$$(id -u)" = 0 ] && command -v apt-get >/dev/null; then \
+		apt-get update -qq && apt-get install -y -qq chromium >/dev/null; fi
 
 benchmark: .venv/.installed
 	$(BIN)/pip install -q -e '.[benchmarks]'

@@ -24,6 +24,7 @@ from starseat.envs import make_batch
 PAIRS = 512
 SPREAD = 0.25
 RIVAL_BLUR = 0.2
+HANDICAPPED = 0.4
 STEPS_BETWEEN_RIVALS = 30
 
 
@@ -44,6 +45,7 @@ def main() -> None:
     parser.add_argument("--minutes", type=float, default=15)
     parser.add_argument("--rate", type=float, default=1.0)
     parser.add_argument("--keep", nargs="*", default=[], help="numbers to leave as they are")
+    parser.add_argument("--handicap", nargs="*", default=[], help="numbers that some rivals have at 0")
     arguments = parser.parse_args()
     scenarios = [load_scenario(name) for name in arguments.scenarios]
     styles = styles_of(scenarios[0].game)
@@ -61,6 +63,8 @@ def main() -> None:
         blurred = rivals[drawn] + random.uniform(0, RIVAL_BLUR, (PAIRS, 1)) * random.standard_normal(
             (PAIRS, len(keys))
         )
+        for key in arguments.handicap:
+            blurred[random.random(PAIRS) < HANDICAPPED, keys.index(key)] = -np.inf
         changes = random.standard_normal((PAIRS, len(keys)))
         candidates = logs + SPREAD * np.concatenate([changes, -changes])
         ahead, behind = np.split(play(scenario, keys, candidates, np.tile(blurred, (2, 1)), step), 2)

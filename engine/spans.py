@@ -9,10 +9,11 @@ at the door; the rules index, slice and loop as they would on NumPy arrays, exce
 """
 
 # Numba's extension interface has no type annotations.
-# pyright: reportAttributeAccessIssue=false, reportIncompatibleMethodOverride=false, reportOptionalMemberAccess=false
+# pyright: reportAttributeAccessIssue=false, reportIncompatibleMethodOverride=false
+# pyright: reportOptionalMemberAccess=false, reportOptionalCall=false
+# pyright: reportArgumentType=false, reportGeneralTypeIssues=false
 
 import operator
-from functools import reduce
 from typing import Any
 
 import numpy as np
@@ -30,8 +31,6 @@ from numba.extending import (
     register_model,
 )
 from numba.np.numpy_support import as_dtype, from_dtype
-
-_CACHE_LINE = 64
 
 
 class Row(types.Type):
@@ -105,23 +104,23 @@ def _span(builder: Any, data: Any, shape: list[Any]) -> Any:
     return cgutils.make_anonymous_struct(builder, [data, cgutils.pack_array(builder, shape)])
 
 
-def _parts(builder: Any, span: Any) -> tuple[Any, list[Any]]:
+def parts_of(builder: Any, span: Any) -> tuple[Any, list[Any]]:
     return builder.extract_value(span, 0), cgutils.unpack_tuple(builder, builder.extract_value(span, 1))
 
 
-def _advance(builder: Any, data: Any, index: Any, inner_shape: list[Any], dtype: np.dtype[Any]) -> Any:
+def advance(builder: Any, data: Any, index: Any, inner_shape: list[Any], dtype: np.dtype[Any]) -> Any:
     for length in [*inner_shape, cgutils.intp_t(dtype.itemsize)]:
         index = builder.mul(index, length, flags=["nsw"])
     return builder.gep(data, [index])
 
 
 def _locate(context: Any, builder: Any, kind: Span, span: Any, indices: list[Any]) -> tuple[Any, list[Any]]:
-    data, shape = _parts(builder, span)
+    data, shape = parts_of(builder, span)
     for index in indices:
         length, *shape = shape
         if context.enable_boundscheck:
             cgutils.do_boundscheck(context, builder, index, length)
-        data = _advance(builder, data, index, shape, kind.dtype)
+        data = advance(builder, data, index, shape, kind.dtype)
     return data, shape
 
 
@@ -217,7 +216,7 @@ def _get_item(context: Any, builder: Any, signature: Any, args: Any) -> Any:
 def _get_slice(context: Any, builder: Any, signature: Any, args: Any) -> Any:
     bounds, (data, (length, *inner)) = (
         context.make_helper(builder, signature.args[1], args[1]),
-        _parts(builder, args[0]),
+        parts_of(builder, args[0]),
     )
     start, stop = (
         bounds.start,
@@ -225,7 +224,7 @@ def _get_slice(context: Any, builder: Any, signature: Any, args: Any) -> Any:
     )
     if context.enable_boundscheck:
         cgutils.do_boundscheck(context, builder, start, builder.add(stop, cgutils.intp_t(1)))
-    data = _advance(builder, data, start, inner, signature.args[0].dtype)
+    data = advance(builder, data, start, inner, signature.args[0].dtype)
     return _span(builder, data, [builder.sub(stop, start), *inner])
 
 
@@ -293,7 +292,7 @@ def _as_records(typing: Any, span: Any, dtype: Any) -> Any:
     viewed = Span(as_dtype(dtype.dtype), 1)
 
     def generate(context: Any, builder: Any, signature: Any, args: Any) -> Any:
-        data, (length,) = _parts(builder, args[0])
+        data, (length,) = parts_of(builder, args[0])
         return _span(
             builder,
             data,
@@ -305,79 +304,6 @@ def _as_records(typing: Any, span: Any, dtype: Any) -> Any:
 
 # (floats, dtype): a flat run of floats as records whose fields are all floats.
 as_records: Any = _as_records
-
-
-# Whole spans at once, which is many times quicker than a loop when they are short.
-
-
-def _bytes(builder: Any, kind: Span, span: Any) -> tuple[Any, Any]:
-    data, shape = _parts(builder, span)
-    return data, reduce(builder.mul, shape, cgutils.intp_t(kind.dtype.itemsize))
-
-
-@intrinsic
-def _fill_bytes(typing: Any, span: Any, byte: Any) -> Any:
-    def generate(context: Any, builder: Any, signature: Any, args: Any) -> None:
-        cgutils.memset(builder, *_bytes(builder, span, args[0]), args[1])
-
-    return types.none(span, types.uint8), generate
-
-
-@intrinsic
-def _copy_into(typing: Any, target: Any, source: Any) -> Any:
-    def generate(context: Any, builder: Any, signature: Any, args: Any) -> None:
-        (to, room), (data, size) = _bytes(builder, target, args[0]), _bytes(builder, source, args[1])
-        if context.enable_boundscheck:
-            cgutils.do_boundscheck(context, builder, size, builder.add(room, cgutils.intp_t(1)))
-        cgutils.raw_memcpy(builder, to, data, size, 1)
-
-    return (types.none(target, source), generate) if target.dtype == source.dtype else None
-
-
-@intrinsic
-def _stream_into(typing: Any, target: Any, source: Any) -> Any:
-    def generate(context: Any, builder: Any, signature: Any, args: Any) -> None:
-        (to, _), (data, size) = _bytes(builder, target, args[0]), _bytes(builder, source, args[1])
-        line, width = ir.VectorType(cgutils.int32_t, _CACHE_LINE // 4).as_pointer(), size.type(_CACHE_LINE)
-        head = builder.and_(builder.neg(builder.ptrtoint(to, size.type)), size.type(_CACHE_LINE - 1))
-        head = builder.select(builder.icmp_signed("<", head, size), head, size)
-        tail = builder.sub(size, builder.urem(builder.sub(size, head), width))
-        cgutils.raw_memcpy(builder, to, data, head, 1)
-        with cgutils.for_range_slice(builder, head, tail, width) as (offset, _):
-            value = builder.load(builder.bitcast(builder.gep(data, [offset]), line), align=1)
-            store = builder.store(value, builder.bitcast(builder.gep(to, [offset]), line), align=_CACHE_LINE)
-            store.set_metadata("nontemporal", builder.module.add_metadata([cgutils.int32_t(1)]))
-        cgutils.raw_memcpy(
-            builder, builder.gep(to, [tail]), builder.gep(data, [tail]), builder.sub(size, tail), 1
-        )
-
-    return (types.none(target, source), generate) if target == source else None
-
-
-@intrinsic(prefer_literal=True)
-def _prefetch_next(typing: Any, row: Any, stride: Any, lines: Any) -> Any:
-    def generate(context: Any, builder: Any, signature: Any, args: Any) -> None:
-        data, shape = _parts(builder, args[0])
-        data = _advance(builder, data, args[1], shape, row.dtype)
-        kind = ir.FunctionType(ir.VoidType(), [data.type, *[cgutils.int32_t] * 3])
-        prefetch = cgutils.get_or_insert_function(builder.module, kind, "llvm.prefetch.p0")
-        for line in range(lines.literal_value):
-            address = builder.gep(data, [cgutils.intp_t(line * _CACHE_LINE)])
-            builder.call(prefetch, [address, *map(cgutils.int32_t, (0, 3, 1))])
-
-    return (types.none(row, types.intp, lines), generate) if isinstance(lines, types.IntegerLiteral) else None
-
-
-# (row, rows ahead, cache lines): start fetching a later row of the same array. Past its end nothing happens.
-# Games lie too far apart for the processor to guess which memory comes next.
-prefetch_next: Any = _prefetch_next
-# (span, byte): set every byte; with 0 it clears numbers and records alike.
-fill_bytes: Any = _fill_bytes
-# (target, source): copy a span to the start of another of its dtype, which it must not overlap.
-copy_into: Any = _copy_into
-# (target, source): the same for spans of one length, but past the cache, where a batch of observations
-# would push the games out.
-stream_into: Any = _stream_into
 
 
 # The door.

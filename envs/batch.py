@@ -1,12 +1,10 @@
 """Many games of one scenario, stepped together. Trainers, matches and faces know a game only through this."""
 
 import hashlib
-from abc import ABC, abstractmethod
 from collections.abc import Mapping
-from dataclasses import dataclass
 from functools import cached_property, reduce
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import Any
 
 import numpy as np
 
@@ -16,56 +14,16 @@ from ..engine.records import Array
 from ..engine.rng import mix
 from .choices import replace_masked, sample_legal
 from .history import History
-from .layout import Layout
 from .rewards import RewardFunction, Rewards, Transition, shares_of
+from .rulebook import Rulebook
+from .seen import Ended, Seen, WithOrders
 from .snapshot import Snapshot, byte_rows
 
 MAX_GAMES = 1 << 20
 
 
-class Seen(NamedTuple):
-    """What a step returns. The arrays are new at every step.
-
-    An *actor* is a seat that is asked for an action: every seat if orders are simultaneous, else the one
-    whose turn it is. After a game ends, its actors' rows already belong to the next game.
-    """
-
-    observation: Array  # float32 [games, actors, features]
-    action_mask: Array  # int8 [games, actors, choices]
-    seat: Array  # [games, actors]
-    acting: Array  # bool [games, actors]: false for a seat that is out, whose action is ignored
-    reward: Array  # float32 [games, seats]
-    done: Array  # bool [games, seats]: this step put the seat out or ended its game; once a game
-    over: Array  # bool [games]: this step ended the game
-    ranks: Array  # [games, seats]: in the game that this step played; 0 where not yet settled
-    masked_choices: Array  # [games, actors]: how many of this step's choices were replaced by the default
-
-
-class Ended(NamedTuple):
-    """The games that the last step ended, as they were before any restart."""
-
-    games: Array  # their places in the batch, in order
-    observation: Array  # [ended games, seats, features]
-    action_mask: Array  # [ended games, seats, choices]
-    turns: Array
-
-
-@dataclass(frozen=True)
-class WithOrders:
-    """Actions, and complete orders for some seats. Not an array, as indexing would lose the orders."""
-
-    actions: Array
-    orders: Mapping[tuple[int, int], Json]
-
-
-class Batch(ABC):
-    """A game's subclass sets the attributes below and fills in the abstract methods."""
-
-    simultaneous: bool
-    heads: Array  # the number of choices of each head of an action
-    layout: Layout  # of an observation
-    state_layout: Layout  # of the all-seeing state
-    encoding_version: int  # changes when a feature or a choice changes its meaning
+class Batch(Rulebook):
+    """What is the same for every game. A game's subclass fills in the Rulebook."""
 
     def __init__(
         self,
@@ -99,68 +57,6 @@ class Batch(ABC):
         self._histories: dict[int, History] = {}
         self._seen: Seen | None = None
         self._seed(seed)
-
-    # What a game provides.
-
-    @abstractmethod
-    def _start(self, games: Array, map_keys: Array, dice_keys: Array) -> None:
-        """Put these games in an opening position. There is a key for every game of the batch."""
-
-    @abstractmethod
-    def _advance(self, games: Array, actions: Array, orders: Mapping[tuple[int, int], Any]) -> None:
-        """Play legal choices, or checked orders where given; add each whole turn to `_histories`."""
-
-    @abstractmethod
-    def _observe(self, rows: Array, games: Array, seats: Array, observation: Array, mask: Array) -> None:
-        """Fill uninitialised rows. A seat that cannot act may only take the defaults."""
-
-    @abstractmethod
-    def _reveal(self, rows: Array, games: Array, seats: Array, state: Array) -> None:
-        """Fill uninitialised rows with the all-seeing state, relative to each seat."""
-
-    @abstractmethod
-    def _acting_seats(self) -> Array:
-        """[games, actors]"""
-
-    @abstractmethod
-    def _ranks(self) -> Array:
-        """[games, seats]: 0 until the seat is out or the game is over."""
-
-    @abstractmethod
-    def _standings(self) -> Array:
-        """[games, seats]: how well each seat is doing, from 0 up, by what is public."""
-
-    @abstractmethod
-    def _game_arrays(self) -> tuple[Array, ...]:
-        """All that makes a game what it is between steps. The first axis of each is over games."""
-
-    def _restored(self, games: Array) -> None:  # noqa: B027
-        """Forget whatever was worked out from these games' arrays."""
-
-    def _redraw_dice(self, games: Array, keys: Array) -> None:  # noqa: B027
-        """Give each of these games a new key for its dice, if it has any."""
-
-    @abstractmethod
-    def _guess_secrets(self, games: Array, seat: int, random: np.random.Generator) -> None:
-        """In these copies of one game, replace all that the seat cannot know, without reading it."""
-
-    @abstractmethod
-    def turns(self) -> Array:
-        """[games]: the month or round about to be played, from 1."""
-
-    @abstractmethod
-    def check_orders(self, seat: int, orders: Json) -> Any:
-        """Validate complete orders without regard to the position, for `_advance`. Raises InputError."""
-
-    @abstractmethod
-    def position(self, game: int) -> Json:
-        """The all-seeing position, in the adjudication format."""
-
-    @abstractmethod
-    def message(self, game: int, seat: int) -> Json:
-        """What a program in that seat is told now."""
-
-    # What is the same for every game.
 
     @property
     def seen(self) -> Seen:

@@ -1,9 +1,9 @@
 """An action is one choice for each head. A mask lays the heads' choices end to end."""
 
+from ..engine.bulk import prefetch_next
 from ..engine.kernel import entry
 from ..engine.records import Array
 from ..engine.rng import below
-from ..engine.spans import prefetch_next
 
 
 @entry

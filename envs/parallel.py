@@ -23,4 +23,5 @@ class ParallelEnv(Table, pettingzoo.ParallelEnv[str, Any, Any]):
         self.agents = [
             agent for agent in agents if not (outcome.terminations[agent] or outcome.truncations[agent])
         ]
-        return {agent: self.observe(agent) for agent in agents}, *outcome, self._infos(agents)
+        observations = {agent: self.observe(agent) for agent in agents}
+        return observations, outcome.rewards, outcome.terminations, outcome.truncations, self._infos(agents)

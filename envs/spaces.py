@@ -13,7 +13,7 @@ class FlatMaskMultiDiscrete(spaces.MultiDiscrete):
     """Samples from a flat mask too. Gymnasium wants a tuple of masks, which Stable-Baselines3 refuses."""
 
     def sample(self, mask: Any = None, probability: Any = None) -> Any:
-        if not isinstance(mask, np.ndarray) or probability is not None:
+        if mask is None or isinstance(mask, tuple) or probability is not None:
             return super().sample(mask, probability)
         if mask.shape != (self.nvec.sum(),):
             raise ValueError(f"a flat mask must have the shape ({self.nvec.sum()},), not {mask.shape}")

@@ -1,6 +1,5 @@
 """A training run: collect, learn, save, until the time is up."""
 
-import os
 import signal
 import threading
 import time
@@ -19,6 +18,7 @@ from ..agents.naming import make_agent
 from ..agents.network import Policy, new_critic, new_policy
 from ..engine.games import Scenario, load_scenario
 from ..engine.inputs import InputError, blame
+from ..engine.machine import cores
 from ..envs.batch import make_batch
 from .config import TrainingConfig, refuse_code
 from .pool import Pool
@@ -83,7 +83,7 @@ class Run:
         scenario = load_scenario(config.scenario)
         self._game = scenario.game
         _check_device(config.device)
-        torch.set_num_threads(config.threads or min(_cores(), _MOST_THREADS))
+        torch.set_num_threads(config.threads or min(cores(), _MOST_THREADS))
         # A resumed run plays new games, and none is on a seed that a person would choose for a match.
         self._random = np.random.default_rng([config.seed, self.tally.iterations])
         self._begin(scenario, saved)
@@ -171,10 +171,6 @@ def _saved_run(config: TrainingConfig, folder: Path, resume: bool) -> SavedRun |
     if "algo" in config.model_fields_set and saved.config.algo != config.algo:
         raise InputError(f"{folder} holds a run of the algorithm {saved.config.algo}, not of {config.algo}")
     return saved
-
-
-def _cores() -> int:
-    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
 
 
 def _check_device(device: str) -> None:

@@ -2,12 +2,12 @@
 
 import numpy as np
 
+from ...engine.bulk import fill_bytes
 from ...engine.isis.constants import BELLEVIDIUM
 from ...engine.isis.knowledge import Knowledge, view_at
 from ...engine.isis.state import Games
 from ...engine.kernel import Scratch, entry
 from ...engine.records import Array, zeros
-from ...engine.spans import fill_bytes
 from ...envs.isis import actions
 from ...envs.isis.actions import FLEET_HEADS, Menus
 from ...envs.isis.batch import IsisBatch

@@ -103,18 +103,22 @@ def _assess(view: View, council: Council, mood: _Mood, system: Intel, objective:
         worth = worth * mood.defence + style.hoard * min(system.stock[ENERGEL] / FLEET_COST, 2.0)
         objective.worth = worth * (style.siege if here else threat / (threat + style.alarm))
         objective.opposition = mood.defence_odds * threat + style.defence_reserve
+        objective.worth += style.interception * (near > 0)
         objective.patience = style.defence_patience
     else:
-        expected = here + style.near_target * near + style.far_target * far + style.rival_claim * exposure
+        staleness = min(view.memory.month - view.looked[system.sector], FORGOTTEN_AFTER) / FORGOTTEN_AFTER
+        claim = style.rival_claim * exposure * (1.0 if staleness else style.scanned_claim)
+        expected = here + style.near_target * near + style.far_target * far + claim
         objective.worth, objective.patience = worth, style.settling_patience
         if is_hostile(view, system):
-            staleness = min(view.memory.month - view.looked[system.sector], FORGOTTEN_AFTER) / FORGOTTEN_AFTER
             expected += style.unseen_garrison * staleness
             held = min(view.memory.month - system.held_since, 4) / 4
-            objective.worth = (
-                worth * (mood.conquest + style.envy * _leads(view, system.owner)) + style.loot * held
+            zeal = (
+                mood.conquest
+                + style.envy * _leads(view, system.owner)
+                + style.opening * (staleness + here == 0)
             )
-            objective.patience = style.attack_patience
+            objective.worth, objective.patience = worth * zeal + style.loot * held, style.attack_patience
         objective.opposition = mood.attack_odds * expected + style.reserve
     objective.committed = objective.arriving = 0.0
 
@@ -182,12 +186,11 @@ def _appeal(view: View, council: Council, slot: int, index: int) -> float:
     months, own = months_to(view, council, slot, index), is_own(view, system)
     if months >= NO_WAY:
         return _OUT_OF_THE_QUESTION
-    # Two fleets may do what one cannot, so a fleet counts its share of a joint effort too.
+    # Several fleets may do what one cannot, so a fleet counts its share of the best joint effort at hand.
     before = _success(objective, objective.committed)
-    gain = _success(objective, objective.committed + duty.strength) - before
-    at_hand = system.own_hp[0] + system.own_hp[1] + system.own_hp[2] * (months > 1)
-    if at_hand - objective.committed >= 1.6 * view.fleets[slot].hp:
-        gain = max(gain, (_success(objective, objective.committed + 2 * duty.strength) - before) / 2)
+    at_hand = style.rally * (system.own_hp[0] + system.own_hp[1] + system.own_hp[2] * (months > 1))
+    effort = max(min(objective.opposition, at_hand) - objective.committed, duty.strength, 1.0)
+    gain = (_success(objective, objective.committed + effort) - before) * duty.strength / effort
     appeal = objective.worth * gain * (months <= view.memory.months_left)
     if own:
         appeal += _refit_appeal(view, council, slot, system, months)

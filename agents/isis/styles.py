@@ -12,6 +12,8 @@ class Style:
     envy: Float  # and more for the leader's, with several rivals
     defence: Float  # times all that, for keeping one's own
     siege: Float  # and times this with the enemy there
+    opening: Float  # and more for one just seen to be empty
+    interception: Float  # for an own system with an enemy a month away
     hoard: Float  # for each fleet's worth of Energel in an own system's stock
     loot: Float  # for a hostile system long held, which has had time to gather
     # The hostile HP to expect at a system.
@@ -19,6 +21,7 @@ class Style:
     far_target: Float  # two months from it
     unseen_garrison: Float  # HP, at a hostile system that has not been scanned
     rival_claim: Float  # HP, at any target a month from a hostile system
+    scanned_claim: Float  # times that, if it has just been scanned
     far_threat: Float  # of what is two months from an own system
     unseen_threat: Float  # HP, at an own system a month from a hostile one
     alarm: Float  # the threatening HP at which an attack is as likely as not
@@ -40,6 +43,7 @@ class Style:
     settling_patience: Float
     defence_patience: Float
     weariness: Float  # how fast it falls for each month more
+    rally: Float  # the share of the fleets nearby that may be counted on to join an effort
     repair_urge: Float
     supply_urge: Float
     drained_strength: Float  # of a fleet with an empty hold
@@ -79,70 +83,74 @@ class Style:
 
 
 _ADMIRAL = {
-    "income": 1.65,
-    "crossroads": 0.448,
-    "onward": 0.751,
-    "conquest": 1.2,
-    "envy": 0.38,
-    "defence": 1.91,
-    "siege": 0.763,
-    "hoard": 0.706,
-    "loot": 0.547,
-    "near_target": 0.214,
-    "far_target": 0.0426,
-    "unseen_garrison": 1.76,
-    "rival_claim": 6.78,
+    "income": 2.51,
+    "crossroads": 0.903,
+    "onward": 2.07,
+    "conquest": 0.8,
+    "envy": 0.335,
+    "defence": 1.26,
+    "siege": 0.428,
+    "opening": 0.4,
+    "interception": 2.0,
+    "hoard": 1.33,
+    "loot": 0.23,
+    "near_target": 0.177,
+    "far_target": 0.0452,
+    "unseen_garrison": 1.79,
+    "rival_claim": 15,
+    "scanned_claim": 0.7,
     "far_threat": 0.05,
-    "unseen_threat": 0.325,
-    "alarm": 20.2,
-    "attack_odds": 0.997,
-    "defence_odds": 0.107,
-    "reserve": 4.97,
-    "defence_reserve": 6.25,
-    "crowd_conquest": 0.141,
-    "crowd_defence": 1.84,
-    "crowd_attack_odds": 0.926,
-    "crowd_defence_odds": 1.22,
-    "crowd_threat": 6.32,
-    "leader_conquest": 0.24,
-    "leader_defence": 2.33,
-    "leader_threat": 1.73,
-    "attack_patience": 0.428,
-    "settling_patience": 0.0686,
-    "defence_patience": 0.245,
-    "weariness": 0.381,
-    "repair_urge": 0.211,
-    "supply_urge": 0.544,
-    "drained_strength": 0.459,
-    "mettle_strength": 2.75,
-    "caution": 0.886,
-    "bloodlust": 0.266,
-    "hunger": 0.165,
-    "engage_odds": 0.122,
-    "power_margin": 0.198,
-    "battle_margin": 0.846,
-    "blackout_dread": 0.684,
-    "staying": 0.0123,
-    "whim": 0.0312,
-    "field_energel": 8.2,
-    "garrison_energel": 5.25,
-    "thrift": 4.43,
-    "repair_first": 12.1,
+    "unseen_threat": 0.147,
+    "alarm": 36.1,
+    "attack_odds": 0.893,
+    "defence_odds": 0.075,
+    "reserve": 6.92,
+    "defence_reserve": 6.68,
+    "crowd_conquest": 0.182,
+    "crowd_defence": 1.13,
+    "crowd_attack_odds": 0.41,
+    "crowd_defence_odds": 0.978,
+    "crowd_threat": 4.05,
+    "leader_conquest": 0.3,
+    "leader_defence": 2.5,
+    "leader_threat": 1.17,
+    "attack_patience": 0.374,
+    "settling_patience": 0.337,
+    "defence_patience": 0.4,
+    "weariness": 0.807,
+    "rally": 0.9,
+    "repair_urge": 0.088,
+    "supply_urge": 0.289,
+    "drained_strength": 0.389,
+    "mettle_strength": 1.32,
+    "caution": 1.1,
+    "bloodlust": 0.329,
+    "hunger": 0.159,
+    "engage_odds": 0.174,
+    "power_margin": 0.193,
+    "battle_margin": 0.906,
+    "blackout_dread": 2.09,
+    "staying": 0.0098,
+    "whim": 0.0222,
+    "field_energel": 8.47,
+    "garrison_energel": 4.93,
+    "thrift": 3.76,
+    "repair_first": 17.2,
     "scans": 1,
     "scan_reserve": 7,
-    "port_scan_reserve": 4.23,
-    "plan_whim": 2.48,
+    "port_scan_reserve": 4.28,
+    "plan_whim": 2.83,
     "habit_trust": 1.5,
-    "drain": 0.243,
-    "energel_worth": 0.194,
-    "blackout_fear": 1.48,
-    "late_rounds": 0.609,
+    "drain": 0.251,
+    "energel_worth": 0.202,
+    "blackout_fear": 3.78,
+    "late_rounds": 0.562,
     "spells": 1,
-    "shield_threshold": 0.331,
-    "blessing_share": 0.204,
-    "farsight_months": 2.72,
-    "surplus": 7.12,
-    "bluff": 0.0367,
+    "shield_threshold": 0.269,
+    "blessing_share": 0.153,
+    "farsight_months": 1.67,
+    "surplus": 7.78,
+    "bluff": 0.0522,
 }
 
 STYLES = {

@@ -8,13 +8,14 @@ from typing import Any
 
 from ...agents.program import MOVE_SECONDS, START_SECONDS
 from ...engine.inputs import InputError
+from ...engine.machine import cores
 from . import exports, samples
 from .config import TournamentConfig, blame_file, settle_config
 from .field import Field, Unit
 from .schedule import missing_rotations
 from .standings import Standings, standings_of
 from .store import STORE_FILE, Store, open_store
-from .workers import cores, play_in_workers
+from .workers import play_in_workers
 
 MAX_WORKERS = 256
 

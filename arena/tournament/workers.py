@@ -17,10 +17,6 @@ from .field import Field, Unit
 _field: Field  # a worker's own
 
 
-def cores() -> int:
-    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
-
-
 def play_in_workers(field: bytes, units: Sequence[Unit], workers: int) -> Generator[tuple[Unit, Outcomes]]:
     """Yields units as they finish. The field comes pickled, so no later change to a file reaches it."""
     context = multiprocessing.get_context("spawn")  # neither torch's threads nor Rich's survive a fork

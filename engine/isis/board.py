@@ -4,9 +4,9 @@ from typing import Annotated
 
 import numpy as np
 
+from ..bulk import copy_into, fill_bytes
 from ..kernel import entry, kernel, small_kernel
 from ..records import Array, Bool, Int8, Table
-from ..spans import copy_into, fill_bytes
 from .constants import NOWHERE, Terrain
 
 SYMBOLS = ".~#"  # by Terrain

@@ -7,9 +7,9 @@ from typing import Annotated, NamedTuple
 
 import numpy as np
 
+from ..bulk import prefetch_next
 from ..kernel import small_kernel
 from ..records import Array, Bool, Int8, Int16, Int32, Table, zeros
-from ..spans import prefetch_next
 from .board import Sector
 from .constants import NOBODY, RESOURCES, ROUNDS
 from .routes import BANDS, Route

@@ -1,7 +1,7 @@
 """A month, step by step."""
 
+from ..bulk import fill_bytes
 from ..kernel import entry, kernel
-from ..spans import fill_bytes
 from .capture import capture
 from .combat import fight_combats
 from .ending import end_month

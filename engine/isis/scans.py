@@ -1,7 +1,7 @@
 """Steps 6 and 10: deep scans with their pulses, and local scans."""
 
+from ..bulk import fill_bytes
 from ..kernel import entry, kernel, small_kernel
-from ..spans import fill_bytes
 from .constants import NOBODY, RAHTIUM, Spell, Terrain
 from .pieces import fleets_of, live_fleets, report
 from .spells import castings, casts_working

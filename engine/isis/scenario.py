@@ -2,7 +2,7 @@
 
 from collections import Counter
 from dataclasses import dataclass
-from typing import Annotated, Any, ClassVar, Literal
+from typing import Annotated, Any, Literal
 
 from pydantic import BeforeValidator, Field
 
@@ -55,7 +55,7 @@ MAX_MENU_ENTRIES = 64
 
 DEFAULT_LOADS = [[8, 8, 9], [5, 10, 10], [11, 7, 7], [15, 5, 5], [3, 11, 11], [1, 0, 1]]
 # Chosen so that some mix of them is near the best of all 243 pure plans, for full and for drained holds.
-DEFAULT_PLANS = [
+DEFAULT_PLANS: list[Any] = [
     *("EBBRR", "EBRER", "EBRRE", "EBRRR", "ERBBR", "ERBER", "ERERB", "RBEBR", "RBREB", "RBREE", "REBRB"),
     *("RERBR", "RRBRE", "RREBB", "RREBE", "RRREB", "BBRER", "BEBRR", "BREBR", "BRERB", "BRREE", "BRRRE"),
 ]
@@ -80,7 +80,7 @@ _MenuLength = Field(min_length=1, max_length=MAX_MENU_ENTRIES, validate_default=
 
 class Menus(Model):
     loads: Annotated[list[Cargo], _MenuLength] = DEFAULT_LOADS
-    plans: Annotated[list[WrittenPlan], _MenuLength] = DEFAULT_PLANS  # pyright: ignore[reportAssignmentType]
+    plans: Annotated[list[WrittenPlan], _MenuLength] = DEFAULT_PLANS
 
 
 class Wealth(Model):
@@ -147,7 +147,7 @@ class GeneratedScenario(Settings):
 
 @dataclass(frozen=True)
 class IsisScenario:
-    game: ClassVar[str] = "isis"
+    game = "isis"
     name: str
     opening: Position  # with a recipe, its terrain and places are drawn anew for each game
     menus: Menus

@@ -5,9 +5,9 @@ from typing import Annotated, NamedTuple
 
 import numpy as np
 
+from ..bulk import prefetch_next
 from ..kernel import small_kernel
 from ..records import Array, Bits8, Bool, Int8, Int16, Int32, Table
-from ..spans import prefetch_next
 from .board import Sector
 from .constants import RESOURCES, ROUNDS
 

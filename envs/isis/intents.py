@@ -74,7 +74,7 @@ def quarry_near(view: View, sector: int) -> int:
 
 @small_kernel
 def counter_in(memory: Memory, round_: int) -> int:
-    """What does best against the units that enemies have fielded in a round; at first, the default plan."""
+    """What does best against the units that enemies field in a round; at first, the default plan."""
     habits, best, best_edge = memory.habits[round_], ENERGEL, -1
     for resource in range(RESOURCES):
         countered, countering = (resource + 1) % RESOURCES, (resource + 2) % RESOURCES
@@ -94,7 +94,7 @@ def adopt_counter_plan(memory: Memory, fleet: Fleet) -> None:
 
 @small_kernel
 def add_wilds(fleet: Fleet, mettle: int) -> None:
-    """In a plan without wilds, Mettle replaces the earliest units: a counter then drains the enemy longest."""
+    """In a plan without wilds, Mettle replaces the earliest units, as an early counter drains most."""
     plan, wilds, planned = fleet.plan, min(mettle, WILDS_PER_COMBAT), 0
     for round_ in range(ROUNDS):
         planned += plan[round_, WILDS]

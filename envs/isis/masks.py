@@ -2,12 +2,13 @@
 
 import numpy as np
 
+from ...engine.bulk import copy_into, fill_bytes
 from ...engine.isis.constants import BELLEVIDIUM, ENERGEL, FLEET_COST, POTENTIAL, RAHTIUM, SPELL_COSTS
 from ...engine.isis.knowledge import Intel, View, is_own
 from ...engine.isis.state import Fleet
 from ...engine.kernel import small_kernel
 from ...engine.records import Array, Table
-from ...engine.spans import as_spans, copy_into, fill_bytes
+from ...engine.spans import as_spans
 from . import actions
 from .actions import FLEET_HEADS, FLEET_SPELLS, SYSTEM_SPELLS, Stance, system_head
 from .features import FleetFeatures

@@ -1,5 +1,6 @@
 """A seat's observation and mask, from its View alone."""
 
+from ...engine.bulk import copy_into, stream_into
 from ...engine.isis.board import sectors_apart
 from ...engine.isis.constants import (
     BELLEVIDIUM,
@@ -12,11 +13,11 @@ from ...engine.isis.constants import (
     Terrain,
 )
 from ...engine.isis.knowledge import Knowledge, View, known_contacts, view_at
-from ...engine.isis.state import Fleet, Games
+from ...engine.isis.state import Empire, Fleet, Games
 from ...engine.isis.tracking import FORGOTTEN_AFTER, likely_hp
 from ...engine.kernel import Scratch, entry, small_kernel
 from ...engine.records import Array, Table, dtype_of
-from ...engine.spans import as_records, copy_into, stream_into
+from ...engine.spans import as_records
 from ..layout import rescale
 from .features import FleetFeatures, IntelFeatures, SummaryFeatures
 from .intents import port_at
@@ -54,7 +55,8 @@ def observe(
     copy_into(out[bounds[7] :], terrain[min(index, len(terrain) - 1)])
     _describe_sectors(view, out[bounds[8] :], out[bounds[9] :])
     copy_into(mask, defaults)
-    if not games.empires[index, seat].rank:
+    empire: Empire = games.empires[index, seat]  # pyright: ignore[reportAssignmentType]
+    if not empire.rank:
         unmask_choices(view, fleets, starts, mask)
     rescale(out, scales)
     stream_into(observations[row], out)

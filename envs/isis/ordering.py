@@ -2,6 +2,7 @@
 
 from typing import NamedTuple
 
+from ...engine.bulk import copy_into
 from ...engine.isis.clash import Units
 from ...engine.isis.constants import (
     BELLEVIDIUM,
@@ -18,7 +19,6 @@ from ...engine.isis.pieces import system_piece
 from ...engine.isis.state import REPAIRS, SPELLS, TRANSFERS, Fleet, Games, Order, State, System, orders_at
 from ...engine.kernel import Scratch, entry, kernel, small_kernel
 from ...engine.records import Array, Table
-from ...engine.spans import copy_into
 from . import actions
 from .actions import FLEET_HEADS, FLEET_SPELLS, SYSTEM_SPELLS, Menus, Stance, system_head
 from .intents import (

@@ -1,10 +1,11 @@
 """The first three blocks of both the observation and the state: what is public, relative to a seat."""
 
+from ...engine.bulk import fill_bytes
 from ...engine.isis.constants import NOBODY
 from ...engine.isis.knowledge import View, is_hostile, is_own
 from ...engine.kernel import kernel, small_kernel
 from ...engine.records import Array, Table, dtype_of
-from ...engine.spans import as_records, fill_bytes
+from ...engine.spans import as_records
 from .features import EmpireFeatures, PlaceFeatures, RaceFeatures
 
 LONG_TIME = 8  # months: any longer is the same to a player

@@ -1,5 +1,6 @@
 """The all-seeing state, for critics and for `state()`. No observation may use this file."""
 
+from ...engine.bulk import copy_into
 from ...engine.isis.clash import total
 from ...engine.isis.constants import NOBODY, RESOURCES
 from ...engine.isis.knowledge import Knowledge, View, view_at
@@ -8,7 +9,7 @@ from ...engine.isis.routes import JUMPING
 from ...engine.isis.state import Fleet, Game, Games, game_at
 from ...engine.kernel import entry, small_kernel
 from ...engine.records import Array, Table, dtype_of
-from ...engine.spans import as_records, copy_into
+from ...engine.spans import as_records
 from ..layout import rescale
 from .features import ContestFeatures, SideFeatures, TrueFleetFeatures
 from .intents import cargo_of

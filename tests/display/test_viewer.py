@@ -1,11 +1,10 @@
 """The viewer in a real browser, with no network."""
 
 import json
-import shutil
 
 import pytest
 from PIL import Image
-from playwright.sync_api import expect, sync_playwright
+from playwright.sync_api import expect
 from recorded import recorded
 
 from starseat.arena.replay import Replay
@@ -14,15 +13,6 @@ from starseat.engine import GAMES
 
 MARKUP = "</script><b>x</b>{{7*7}}"
 each_game = pytest.mark.parametrize("game", GAMES)
-
-
-@pytest.fixture(scope="module")
-def browser():
-    chromium = next(filter(None, map(shutil.which, ("chromium", "chromium-browser", "google-chrome"))), None)
-    if chromium is None:
-        pytest.skip("the viewer's tests need Chromium on PATH")
-    with sync_playwright() as playwright:
-        yield playwright.chromium.launch(executable_path=chromium)
 
 
 @pytest.fixture
