@@ -37,7 +37,7 @@ def test_each_seats_episode_ends_with_its_own_reward(game, max_cycles, steps):
     for episode in runner.sample(num_episodes=20):
         seats = episode.agent_episodes.values()
         assert all(own.is_done for own in seats)
-        assert all(own.is_truncated == (own.get_infos(-1)["rank"] == 0) for own in seats)
+        assert all(own.is_terminated if own.get_infos(-1)["rank"] else own.is_truncated for own in seats)
         if len(seats) == 3 and not episode.is_truncated:
             ranks = [episode.agent_episodes[f"player_{seat}"].get_infos(-1)["rank"] for seat in range(3)]
             returns = [episode.agent_episodes[f"player_{seat}"].get_return() for seat in range(3)]
