@@ -63,10 +63,8 @@ def _is_normalised(model: MaskablePPO) -> bool:
     if wrapper := model.get_vec_normalize_env():
         return wrapper.norm_obs
     # A saved model has lost its wrappers, but keeps its last observation from both sides of that one.
-    raw, shown = (
-        list(kept.values()) if isinstance(kept, dict) else [kept]
-        for kept in (model._last_original_obs, model._last_obs)
-    )
+    both: tuple[Any, Any] = (model._last_original_obs, model._last_obs)
+    raw, shown = (list(kept.values()) if isinstance(kept, dict) else [kept] for kept in both)
     return raw[0] is not None and not all(map(np.array_equal, raw, shown))
 
 
