@@ -1,5 +1,6 @@
 """Commands import what they need when they run, so that none waits for another's libraries."""
 
+import os
 import sys
 
 import typer
@@ -28,6 +29,8 @@ app.add_typer(campaign_app, name="campaign")
 
 
 def main() -> None:
+    # Torch's threads spin while they wait, which on a busy machine slows them many times over.
+    os.environ.setdefault("GOMP_SPINCOUNT", "3000")
     from ..engine.inputs import InputError
 
     try:

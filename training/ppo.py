@@ -1,5 +1,7 @@
 """Learning from a rollout: PPO, the critic's error, and imitation of a teacher."""
 
+from concurrent.futures import Executor
+from functools import reduce
 from typing import NamedTuple
 
 import numpy as np
@@ -40,24 +42,37 @@ class Learner(nn.Module):
         self.optimiser = torch.optim.Adam(self.parameters(), betas=(0.9, 0.99), eps=1e-6, fused=True)
 
     def learn(
-        self, minibatches: list[Minibatch], lesson: Lesson, random: np.random.Generator
+        self,
+        minibatches: list[Minibatch],
+        lesson: Lesson,
+        random: np.random.Generator,
+        crew: Executor,
+        at_once: int,
     ) -> dict[str, float]:
-        """Returns the means of the losses and of what shows whether learning is healthy."""
+        """A step takes `at_once` minibatches, a thread to each. Returns the means of the losses."""
         if not minibatches:
             return {}
         self.optimiser.param_groups[0]["lr"] = lesson.learning_rate
         advantages = torch.cat([minibatch.advantages[minibatch.known] for minibatch in minibatches])
         centre, spread = advantages.mean(), advantages.std(correction=0).clamp(min=0.05)
-        figures = []
+        weights, figures = list(self.parameters()), list[dict[str, Tensor]]()
+
+        def gradients(index: int) -> tuple[Tensor, ...]:
+            loss, seen = self._loss(minibatches[index], lesson, centre, spread)
+            figures.append(seen)
+            return torch.autograd.grad(loss / at_once, weights, materialize_grads=True)
+
         for _ in range(self._config.epochs):
-            for index in random.permutation(len(minibatches)):
-                loss, seen = self._loss(minibatches[index], lesson, centre, spread)
-                self.optimiser.zero_grad()
-                loss.backward()
+            order = random.permutation(len(minibatches))
+            for start in range(0, len(order), at_once):
+                for weight, *parts in zip(
+                    weights, *crew.map(gradients, order[start : start + at_once]), strict=True
+                ):
+                    # The fused optimiser needs a gradient to be laid out as its weight is.
+                    weight.grad = reduce(torch.add, parts).contiguous()
                 for network in (self.policy, self.critic):
                     nn.utils.clip_grad_norm_(network.parameters(), _MOST_GRADIENT, foreach=True)
                 self.optimiser.step()
-                figures.append(seen)
         return {name: torch.stack([seen[name] for seen in figures]).mean().item() for name in figures[0]}
 
     def _loss(

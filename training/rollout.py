@@ -49,13 +49,13 @@ class Collector:
         self._config, self._random, self._device = config, random, torch.device(config.device)
         self._encode, self._encode_state = policy.encoder(batch), critic.encoder(batch)
         self._seating = Seating(batch, pool.agents, pool.draw_places(random, batch.games, batch.seats))
-        self.games_played = 0
+        self.games_played = 0  # in the last rollout
         batch.reset()
 
     @torch.no_grad()
     def collect(self, steps: int, teacher: Agent | None, teacher_plays: float) -> list[Minibatch]:
         """`teacher_plays` is the share of decisions in which the teacher's action is the one played."""
-        self._seating.agents = self._pool.agents
+        self._seating.agents, self.games_played = self._pool.agents, 0
         minibatches, moments = list[Minibatch | None](), list[Moment]()
         for _ in range(steps):
             rows, actions = self._seating.rows_of(LEARNER), self._batch.default_actions()

@@ -4,6 +4,7 @@ import signal
 import threading
 import time
 from collections.abc import Callable, Generator
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing, contextmanager
 from dataclasses import dataclass, replace
 from pathlib import Path
@@ -23,10 +24,11 @@ from ..envs.batch import make_batch
 from .config import TrainingConfig, refuse_code
 from .pool import Pool
 from .ppo import Learner, Lesson, lesson_at
-from .rollout import Collector
+from .rollout import Collector, Minibatch
 from .storage import RUN_FILE, SavedRun, Tally, save_run
 
 _MOST_THREADS = 8
+_LEAST_GAMES_A_THREAD = 128
 
 
 @dataclass(frozen=True)
@@ -99,19 +101,33 @@ class Run:
         if saved:
             saved.restore(self._learner, self._pool)
         self._teacher = make_agent(config.teacher) if config.teacher else None
-        seed = int(self._random.integers(2**62, 2**63))
-        batch = make_batch(scenario, config.games, seed, torch.get_num_threads(), reward=config.reward)
-        self._collector = Collector(batch, policy, self._learner.critic, self._pool, config, self._random)
-        self._collector.collect(1, self._teacher, 1.0)  # compiles, off the clock
+        # Each thread plays and learns from games of its own. Torch's own threads gain less on networks this
+        # small, and as they spin while they wait, one other busy process slows them many times over.
+        crew = max(min(torch.get_num_threads(), config.games // _LEAST_GAMES_A_THREAD), 1)
+        if config.device != "cpu" or any(agent.games_at_once for agent in self._pool.agents):
+            crew = 1
+        threads = max(torch.get_num_threads() // crew, 1)
+        torch.set_num_threads(1)
+        self._crew, self._collectors = ThreadPoolExecutor(crew), list[Collector]()
+        for random in self._random.spawn(crew):
+            seed = int(random.integers(2**62, 2**63))
+            batch = make_batch(scenario, config.games // crew, seed, threads, reward=config.reward)
+            self._collectors.append(
+                Collector(batch, policy, self._learner.critic, self._pool, config, random)
+            )
+            self._collectors[-1].collect(1, self._teacher, 1.0)  # compiles, off the clock
 
     def _learn(self, lesson: Lesson) -> tuple[int, int, dict[str, float]]:
         """Collect a rollout and learn from it. Returns its samples, its games and the learner's figures."""
-        self._collector.games_played = 0
         teacher = self._teacher if lesson.imitation > 0 else None
-        minibatches = self._collector.collect(self.config.steps, teacher, lesson.teacher_plays)
-        figures = self._learner.learn(minibatches, lesson, self._random)
+
+        def collect(collector: Collector) -> list[Minibatch]:
+            return collector.collect(self.config.steps, teacher, lesson.teacher_plays)
+
+        minibatches = [minibatch for part in self._crew.map(collect, self._collectors) for minibatch in part]
+        figures = self._learner.learn(minibatches, lesson, self._random, self._crew, len(self._collectors))
         samples = sum(int(minibatch.known.sum()) for minibatch in minibatches)
-        return samples, self._collector.games_played, figures
+        return samples, sum(collector.games_played for collector in self._collectors), figures
 
     def close(self) -> None:
         for agent in self._pool.agents:

@@ -39,10 +39,10 @@ def foggy(game):
     return position | ({"fog": True} if "fog" in position else {})
 
 
-def scripted_actions(env):
+def scripted_actions(env, script="scripted"):
     """The script's choice for each agent that is to act."""
     batch = env.unwrapped.batch
-    actions = make_agent("scripted").act(batch)[0]
+    actions = make_agent(script).act(batch)[0]
     shape = env.action_space("player_0").shape
     acting = zip(batch.seen.seat[0], actions, batch.seen.acting[0], strict=True)
     return {f"player_{seat}": action.reshape(shape) for seat, action, acts in acting if acts}
@@ -206,7 +206,7 @@ def test_each_agent_gets_one_last_step_and_rewards_sum_to_zero(game, fixed_seats
         env.reset(seed)
         last, keys = {}, set()
         while env.agents:
-            # One seat does nothing, so that it is put out before the end.
+            # One seat plays at random, so that it is put out before the end.
             actions = {
                 agent: action for agent, action in scripted_actions(env).items() if agent != "player_1"
             }
