@@ -4,6 +4,7 @@ import hashlib
 import json
 import math
 import os
+import re
 import sys
 import weakref
 from collections.abc import Iterable, Sequence
@@ -23,6 +24,7 @@ PATIENCE = 3  # faults in a row lose a seat; so many seats left waiting lose the
 MAX_RUNNING = 128  # seats of one agent at once, as each is a process
 REMARK_BYTES_SHOWN = 64_000
 _CAUSE_LENGTH = 400
+_CONTROLS = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f]")  # with which a program could drive the terminal
 
 
 @dataclass(eq=False)
@@ -50,7 +52,7 @@ class _Echo:
 
     def __call__(self, data: bytes) -> None:
         if self._room > 0:
-            sys.stderr.write(data[: self._room].decode(errors="replace"))
+            sys.stderr.write(_CONTROLS.sub("", data[: self._room].decode(errors="replace")))
             self._room -= len(data)
             if self._room <= 0:
                 print(f"\n{self._name}: the rest of its standard error is not shown", file=sys.stderr)
