@@ -12,7 +12,7 @@ from .train import progress_display
 
 
 def demo(
-    minutes: Annotated[float, typer.Option(help="Of training, for each game.")] = 2.5,
+    minutes: Annotated[float, typer.Option(help="Of training, for each game.")] = 3.0,
     games: Annotated[int, typer.Option(min=1, help="Against each opponent.")] = 400,
     out: Annotated[Path | None, typer.Option(help="[default: the first free runs/demo-N]")] = None,
 ) -> None:
