@@ -4,13 +4,17 @@ from typing import NamedTuple
 
 from ...engine.kernel import small_kernel
 from ...engine.records import Array
+from ...engine.rng import Key, uniform
 from ...envs.jaehadar.features import COUNT_SCALE, INDEX_SCALE, ProvinceFeatures, RegionFeatures, unsquashed
 from ...envs.jaehadar.view import Tables
 from .styles import Style
 
+_WHIM = 0.02  # near ties go either way, so that the same dice do not repeat a game
+
 
 class Council(NamedTuple):
     style: Style
+    luck: Key
     seen: Tables
     mask: Array
     odds: Array
@@ -25,6 +29,7 @@ class Option(NamedTuple):
 @small_kernel
 def better(council: Council, option: Option, merit: float, choice: int) -> Option:
     """The choice if it is legal and has more merit, or else the option."""
+    merit *= 1 + _WHIM * uniform(council.luck, choice)
     improves = (merit > option.merit) & (council.mask[choice] != 0)
     return Option(merit if improves else option.merit, choice if improves else option.choice)
 

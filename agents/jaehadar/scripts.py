@@ -15,13 +15,10 @@ from .worth import appraise, battle_worth, garrison_worth, stake
 
 
 def play(batch: JaeHadarBatch, rows: Array, styles: Array, luck: Array, choices: Array) -> None:
-    """Fill in these rows of `choices`. `styles` has one record, or one for each game.
-
-    The script needs no luck of its own: the dice vary its games.
-    """
+    """Fill in these rows of `choices`. `styles` has one record, or one for each game."""
     seen = (batch.by_row(batch.seen.observation), batch.by_row(batch.seen.action_mask))
     room = np.empty((batch.games, batch.arrays.borders.shape[1] + 2), np.int16)
-    _think(rows, seen, batch.layout.bounds, odds_table(), styles, room, choices, threads=batch.threads)
+    _think(rows, seen, batch.layout.bounds, odds_table(), styles, luck, room, choices, threads=batch.threads)
 
 
 @entry
@@ -31,11 +28,12 @@ def _think(
     bounds: tuple[int, ...],
     odds: Array,
     styles: Array,
+    luck: Array,
     room: Array,
     choices: Array,
 ) -> None:
     seen = tables_of(looks[0][row], bounds)
-    council = Council(styles[min(row, len(styles) - 1)], seen, looks[1][row], odds, room[row])
+    council = Council(styles[min(row, len(styles) - 1)], luck[row], seen, looks[1][row], odds, room[row])
     if seen.turn.deploying:
         choices[row, 0] = _choose_deployment(council)
     elif seen.turn.attacking:
