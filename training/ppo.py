@@ -57,10 +57,10 @@ class Learner(nn.Module):
         centre, spread = advantages.mean(), advantages.std(correction=0).clamp(min=0.05)
         weights, figures = list(self.parameters()), list[dict[str, Tensor]]()
 
-        def gradients(index: int) -> tuple[Tensor, ...]:
+        def gradients(index: int) -> tuple[Tensor | None, ...]:
             loss, seen = self._loss(minibatches[index], lesson, centre, spread)
             figures.append(seen)
-            return torch.autograd.grad(loss / at_once, weights, materialize_grads=True)
+            return torch.autograd.grad(loss / at_once, weights, allow_unused=True)
 
         for _ in range(self._config.epochs):
             order = random.permutation(len(minibatches))
@@ -69,7 +69,8 @@ class Learner(nn.Module):
                     weights, *crew.map(gradients, order[start : start + at_once]), strict=True
                 ):
                     # The fused optimiser needs a gradient to be laid out as its weight is.
-                    weight.grad = reduce(torch.add, parts).contiguous()
+                    used = [part for part in parts if part is not None]
+                    weight.grad = reduce(torch.add, used).contiguous() if used else None
                 for network in (self.policy, self.critic):
                     nn.utils.clip_grad_norm_(network.parameters(), _MOST_GRADIENT, foreach=True)
                 self.optimiser.step()

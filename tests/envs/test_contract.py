@@ -202,14 +202,13 @@ def test_a_step_leaves_earlier_arrays_alone(game):
 @pytest.mark.parametrize("fixed_seats", [False, True])
 def test_each_agent_gets_one_last_step_and_rewards_sum_to_zero(game, fixed_seats):
     env, early_leavers = make("parallel", game, CROWDED[game], fixed_seats=fixed_seats), 0
-    for seed in range(2):
+    for seed in range(4):
         env.reset(seed)
         last, keys = {}, set()
         while env.agents:
-            # One seat plays at random, so that it is put out before the end.
-            actions = {
-                agent: action for agent, action in scripted_actions(env).items() if agent != "player_1"
-            }
+            # One seat does nothing, so that it is put out before the end.
+            actions = scripted_actions(env, "raider")
+            actions.pop("player_1", None)
             _, rewards, terminations, truncations, infos = env.step(actions)
             keys |= {tuple(info) for info in infos.values()}
             assert not any(truncations.values())

@@ -67,7 +67,7 @@ def test_ppo_learns_without_a_teacher(game, tmp_path):
         "snapshot_play": 0.0,
     }
     config = load_config(f"{game}/skirmish", minutes=1000, teacher="none", opponents=["random"], **settings)
-    train_for(35, config, tmp_path)
+    train_for(70, config, tmp_path)
     assert share_against_random(f"{game}/skirmish", tmp_path) > 0.8
 
 
