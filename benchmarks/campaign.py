@@ -37,13 +37,25 @@ def start_long_game(file: Path, scenario: str) -> None:
     new_campaign(file, position | {key: 1_000 for key in limits if key in position}, ["scripted"])
 
 
-def play_up_to(file: Path, turn: int) -> None:
+def play_up_to(file: Path, turn: int) -> bool:
     with open_campaign(file, "write") as campaign:
         for player in ("random", "scripted"):
             for seat in campaign.seats:
                 campaign.hand_over(seat, player)
             while player == "random" and campaign.now.turn < turn:
                 resolve(campaign, campaign.now.turn, Ruling())
+                if campaign.now.ranks:
+                    return False
+    return True
+
+
+def reach_turn(file: Path, scenario: str, turn: int) -> None:
+    """Even random play may end a game too soon. Each campaign has dice of its own, so try another."""
+    while True:
+        file.unlink(missing_ok=True)
+        start_long_game(file, scenario)
+        if play_up_to(file, turn):
+            return
 
 
 def timings(file: Path, turn: int, repeats: int) -> list[float]:
@@ -91,9 +103,9 @@ def main() -> None:
     )
     for scenario in options.scenarios:
         with TemporaryDirectory() as folder:
-            start_long_game(file := Path(folder) / "campaign.db", scenario)
+            file = Path(folder) / "campaign.db"
             for turn in (2, options.late_turn):
-                play_up_to(file, turn)
+                reach_turn(file, scenario, turn)
                 figures = (f"{figure:.2f}" for figure in timings(file, turn, options.repeats))
                 table.add_row(scenario, str(turn), *figures, f"{file.stat().st_size / 1000:,.0f}")
     Console().print(table)
