@@ -7,10 +7,10 @@ from collections.abc import Callable, Iterator, Sequence
 from pathlib import Path
 from typing import NamedTuple
 
-from jinja2 import Environment, FileSystemLoader, StrictUndefined
 from rich.cells import cell_len
 
 from ..display import style
+from ..display.templates import templates_in
 from ..engine.inputs import InputError, unknown
 from .document import Block, Bullets, Code, Document, Heading, Paragraph, Table
 
@@ -127,9 +127,7 @@ def _length(text: str) -> int:
     return len(text.encode("utf-16-le")) // 2
 
 
-_PAGES = Environment(
-    loader=FileSystemLoader(Path(__file__).parent), autoescape=True, undefined=StrictUndefined
-)
+_PAGES = templates_in(Path(__file__).parent)
 
 
 def _html(document: Document, picture: bytes | None) -> list[str]:

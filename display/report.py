@@ -7,11 +7,11 @@ from collections.abc import Iterable, Mapping
 from pathlib import Path
 from typing import NamedTuple
 
-from jinja2 import Environment, FileSystemLoader, StrictUndefined
 from PIL import Image
 
 from ..engine.inputs import Json
 from . import style
+from .templates import templates_in
 
 _THUMBNAIL = (720, 720)
 _MOST_STEPS = 5
@@ -29,8 +29,7 @@ class _Axis(NamedTuple):
 def render(standings: Json, pictures: Mapping[str, Image.Image]) -> str:
     """`pictures` has one for each sample replay, by its file."""
     points = [point for agent in standings["agents"] for point in (agent["rating"], *agent["interval"])]
-    loader = FileSystemLoader(Path(__file__).parent / "page")
-    pages = Environment(loader=loader, autoescape=True, undefined=StrictUndefined)
+    pages = templates_in(Path(__file__).parent / "page")
     return pages.get_template("report.html").render(
         standings,
         style=style,

@@ -8,12 +8,11 @@ from collections.abc import Iterable
 from pathlib import Path
 from typing import Any
 
-from jinja2 import Environment, FileSystemLoader, StrictUndefined
-
 from ..engine.inputs import Json
 from . import style
 from .frame import frames_of
 from .shapes import Shape, badge
+from .templates import templates_in
 
 _PAGE = Path(__file__).parent / "page"
 _ATTACHMENT = re.compile(rb'<script id="replay" type="application/octet-stream">([A-Za-z0-9+/=]*)</script>')
@@ -39,7 +38,7 @@ def render(replay: Json, attachment: bytes) -> str:
         ],
         "shapes": table.as_json(),
     }
-    pages = Environment(loader=FileSystemLoader(_PAGE), autoescape=True, undefined=StrictUndefined)
+    pages = templates_in(_PAGE)
     return pages.get_template("viewer.html").render(
         replay=replay,
         stage=stage,

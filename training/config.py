@@ -88,8 +88,8 @@ def load_config(source: str | Path, allow_code: bool = False, **changes: Any) ->
     A game's `configs/training/GAME/default.toml` applies first, then the file named for the scenario.
     """
     path, written = Path(source), {"scenario": str(source)}
-    if path.suffix.lower() == ".toml" and not any(key.lower() == "game" for key in read_file(path)):
-        content = read_file(path)
+    content = read_file(path) if path.suffix.lower() == ".toml" else None
+    if content is not None and not any(key.lower() == "game" for key in content):
         with blame(path):
             written = validate(TrainingConfig, content).model_dump(exclude_unset=True)
             if not allow_code:
