@@ -4,8 +4,6 @@ from abc import ABC, abstractmethod
 from collections.abc import Iterable
 from typing import Any, NamedTuple, Self
 
-import numpy as np
-
 from ..engine.inputs import Json
 from ..engine.records import Array
 from ..envs.batch import Batch, WithOrders
@@ -48,7 +46,7 @@ class Agent(ABC):
         """What every acting seat does, for `batch.step`: an array of actions, or a program's `WithOrders`."""
         actions = batch.default_actions()
         orders: Orders = {}
-        self.decide(batch, np.flatnonzero(batch.seen.acting), actions, orders)
+        self.decide(batch, batch.device.nonzero(batch.seen.acting), actions, orders)
         return WithOrders(actions, orders) if orders else actions
 
     @abstractmethod

@@ -5,6 +5,7 @@ from typing import Any
 
 import numpy as np
 
+from ..engine.device import Device
 from ..engine.games import game_module
 from ..engine.inputs import InputError, unknown
 from ..engine.records import Array, zeros
@@ -18,16 +19,16 @@ def styles_of(game: str) -> dict[str, dict[str, float]]:
 
 class Script(Agent):
     def __init__(self, name: str, seed: int = 0, changes: Mapping[str, Any] | None = None) -> None:
-        """`changes` replaces numbers of the named style, each by one value or by one for each game."""
+        """`changes` replaces numbers of the named style, each by one value or by several that games take in turn."""
         super().__init__(name, seed)
         self._changes = dict(changes or {})
-        self._styles: dict[str, Array] = {}
+        self._styles: dict[tuple[str, Device], Array] = {}
 
     def decide(self, batch: Batch, rows: Array, actions: Array, orders: Orders) -> None:
         game = batch.scenario.game
-        if game not in self._styles:
-            self._styles[game] = self._style_records(game)
-        styles, luck = self._styles[game], batch.luck(self.seed).ravel()
+        if (game, batch.device) not in self._styles:
+            self._styles[game, batch.device] = batch.device.put(self._style_records(game))
+        styles, luck = self._styles[game, batch.device], batch.luck(self.seed).ravel()
         game_module("agents", game, "scripts").play(batch, rows, styles, luck, batch.by_row(actions))
 
     def _style_records(self, game: str) -> Array:

@@ -1,91 +1,89 @@
 """Compiles plain functions with Numba, and launches them over the games of a batch.
 
 A rule is a `@kernel`. What Python calls is an `@entry`: a kernel for one game, whose first argument is
-that game's index. Only `Launcher` loops over games, so only it knows of threads or devices.
+that game's index. Only `Launcher` and its twin in cuda.py loop over games, so only they know of threads.
 """
 
-import hashlib
 import os
-import re
-import sys
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
 from functools import cache, cached_property
-from importlib.util import find_spec, resolve_name
-from pathlib import Path
 from types import FunctionType
 from typing import Any, NamedTuple, TypeVar
 
 import numba
 import numpy as np
-from numba.core import config, event
+from numba.core import event
 from numba.extending import register_jitable
 
+from .compiled import checks_bounds, explain_the_wait, keep_compiled
 from .records import Array
 from .spans import as_spans
 
 Function = TypeVar("Function", bound=Callable[..., Any])
 
 # Without Numba's runtime a kernel cannot allocate, and passing an array costs no reference count.
-_OPTIONS: dict[str, Any] = {"_nrt": False, "error_model": "numpy", "no_cfunc_wrapper": True}
-_RELATIVE_IMPORT = re.compile(r"^from (\.+[\w.]*) import", re.MULTILINE)
+OPTIONS: dict[str, Any] = {"_nrt": False, "error_model": "numpy", "no_cfunc_wrapper": True}
+_LEAST_SHARE = 16  # indices: for fewer, waking a thread costs more than it saves
 
 
 def kernel(function: Function) -> Function:
     """A function that kernels may call."""
-    return register_jitable(**_OPTIONS)(function)
+    return register_jitable(**OPTIONS)(function)
 
 
 def small_kernel(function: Function) -> Function:
     """A kernel that costs less than a call does, or has a single caller."""
-    return register_jitable(**_OPTIONS, forceinline=True)(function)
+    return register_jitable(**OPTIONS, forceinline=True)(function)
+
+
+@small_kernel
+def shared_row(table: Array, index: int) -> int:
+    """A table may have a row for each game, or fewer that the games take in turn."""
+    return 0 if len(table) == 1 else index % len(table)
 
 
 class Scratch(NamedTuple):
-    """Arrays that a kernel needs only while it runs. Games take turns with them, so they stay cached."""
+    """Arrays that a kernel needs only while it runs. Each thread has its own, for all of its games."""
 
     arrays: tuple[Array, ...]
 
-    def for_thread(self) -> "Scratch":
-        return Scratch(tuple(array.copy() for array in self.arrays))
-
 
 class Launcher:
-    """Runs a kernel once for each index. The kernel may write only to what is that index's own.
-
-    The exception is an argument with a `for_thread` method, such as Scratch: each thread gets its own.
-    """
+    """Runs a kernel once for each index. The kernel may write only to Scratch and to that index's own."""
 
     def __init__(self, function: Callable[..., None]) -> None:
-        self._function = function
+        self.kernel = kernel(function)
+        self._compiled: Any = None
 
     def __call__(self, indices: Array, *arguments: Any, threads: int = 1) -> None:
-        loop = self._loop
-        if threads == 1 or len(indices) < 2 * threads:
-            loop(indices, arguments)
-        else:
-            parts = np.array_split(indices, threads)
-            list(_pool(threads, os.getpid()).map(lambda part: loop(part, _own(arguments)), parts))
+        _share_out(self._loop, indices, arguments, threads)
+
+    def call_as_before(self, indices: Array, arguments: tuple[Any, ...], threads: int) -> None:
+        """For a caller whose arguments always have the same types, which Numba is slow to tell."""
+        if self._compiled is None or checks_bounds():
+            self._loop(indices[:0], arguments)
+            (self._compiled,) = (overload.entry_point for overload in self._loop.overloads.values())
+        _share_out(self._compiled, indices, arguments, threads)
+
+    def door(self, template: Callable[..., None], **names: Any) -> Any:
+        """A copy of a function in which `_launched` is this kernel.
+
+        Not a closure: Numba would key its cache by a pickle of the function, which differs between runs.
+        """
+        copy = FunctionType(template.__code__, {"_launched": self.kernel, "__name__": __name__, **names})
+        copy.__qualname__ = f"{self.kernel.__module__}.{self.kernel.__name__}"
+        return copy
 
     @cached_property
     def _loop(self) -> Any:
-        function = kernel(self._function)
-        # Not a closure: Numba would key its cache by a pickle of the function, which differs between runs.
-        loop = FunctionType(
-            _each_index.__code__, {"_launched": function, "as_spans": as_spans, "__name__": __name__}
-        )
-        loop.__qualname__ = f"{function.__module__}.{function.__name__}"
-        dispatcher: Any = numba.njit(nogil=True, **_OPTIONS)(loop)
-        _cache_in(_cache_folder(function.__module__), dispatcher)
-        return dispatcher
-
-
-def _own(arguments: tuple[Any, ...]) -> tuple[Any, ...]:
-    return tuple(item.for_thread() if hasattr(item, "for_thread") else item for item in arguments)
+        loop: Any = numba.njit(nogil=True, **OPTIONS)(self.door(_each_index, as_spans=as_spans))
+        keep_compiled(loop, self.kernel.__module__)
+        return loop
 
 
 entry = Launcher
-_launched: Any = None  # each copy of `_each_index` has its own
+_launched: Any = None
 
 
 def _each_index(indices: Array, arguments: tuple[Any, ...]) -> None:
@@ -94,55 +92,42 @@ def _each_index(indices: Array, arguments: tuple[Any, ...]) -> None:
         _launched(index, *spans)
 
 
+def map_arrays(change: Callable[[Any], Any], tree: Any) -> Any:
+    """Nested tuples with each array changed. A Scratch counts as one array."""
+    if isinstance(tree, Scratch) or getattr(tree, "shape", ()):
+        return change(tree)
+    if not isinstance(tree, tuple):
+        return tree
+    items = [map_arrays(change, item) for item in tree]
+    return getattr(tree, "_make", tuple)(items)
+
+
+def _share_out(loop: Any, indices: Array, arguments: tuple[Any, ...], threads: int) -> None:
+    if threads == 1 or len(indices) < 2 * _LEAST_SHARE:
+        loop(indices, arguments)
+        return
+    own, *parts = np.array_split(indices, min(threads, len(indices) // _LEAST_SHARE))
+    pool = _pool(threads - 1, os.getpid())
+    others = [pool.submit(loop, part, map_arrays(_own_scratch, arguments)) for part in parts]
+    loop(own, arguments)
+    for other in others:
+        other.result()
+
+
+def _own_scratch(array: Any) -> Any:
+    return Scratch(tuple(map(np.copy, array.arrays))) if isinstance(array, Scratch) else array
+
+
 @cache
 def _pool(threads: int, process: int) -> ThreadPoolExecutor:
     """One pool for each process, as threads do not survive a fork."""
     return ThreadPoolExecutor(threads)
 
 
-def _cache_in(folder: Path, dispatcher: Any) -> None:
-    settings: Any = config
-    usual, settings.CACHE_DIR = settings.CACHE_DIR, str(folder)
-    try:
-        dispatcher.enable_caching()
-    finally:
-        settings.CACHE_DIR = usual
-
-
-def _cache_folder(module: str) -> Path:
-    """Numba notices neither an edit to a callee nor a change of bounds checking, so the folder names both."""
-    settings: Any = config
-    digest = hashlib.sha256(f"{numba.__version__} {bool(settings.BOUNDSCHECK)}".encode())
-    modules, waiting = set[str](), [module]
-    while waiting:
-        modules.add(name := waiting.pop())
-        package = name.rpartition(".")[0]
-        imported = {resolve_name(found, package) for found in _RELATIVE_IMPORT.findall(_source(name))}
-        waiting += imported - modules
-    for name in sorted(modules):
-        digest.update(_source(name).encode())
-    home = Path(os.environ.get("XDG_CACHE_HOME") or Path.home() / ".cache") / "starseat"
-    return Path(settings.CACHE_DIR or home) / digest.hexdigest()[:20]
-
-
-@cache
-def _source(module: str) -> str:
-    """A module's text. Packages hold no kernels, and would only tie each kernel to every file."""
-    spec = find_spec(module)
-    if spec is None or spec.origin is None or spec.submodule_search_locations is not None:
-        return ""
-    return Path(spec.origin).read_text("utf-8")
-
-
 class _CompileNotice(event.Listener):
-    """Explains the wait, once, when a launcher is not in the cache."""
-
-    shown = False
-
     def on_start(self, event: Any) -> None:
-        if not self.shown and event.data["dispatcher"].py_func.__module__ == __name__:
-            self.shown = True
-            print("Compiling the game. This takes up to a minute, once.", file=sys.stderr, flush=True)
+        if event.data["dispatcher"].py_func.__module__ == __name__:
+            explain_the_wait()
 
     def on_end(self, event: Any) -> None:
         pass

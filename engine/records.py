@@ -48,12 +48,3 @@ def dtype_of(record: type) -> np.dtype[Any]:
 
 def zeros(record: type, *shape: int) -> Array:
     return np.zeros(shape, dtype_of(record))
-
-
-def copy_rows(target: Array, rows: Array, source: Array) -> None:
-    """`target[rows] = source`, as bytes: NumPy would copy records field by field.
-
-    The last axis of `source` may be shorter, when the rest of it is not in use.
-    """
-    target, source = (array[:, None] if array.ndim == 1 else array for array in (target, source))
-    target.view(np.uint8)[rows, ..., : source.shape[-1] * source.itemsize] = source.view(np.uint8)

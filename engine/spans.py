@@ -100,7 +100,7 @@ class _SpanIteratorModel(models.StructModel):
 # Reading and writing memory.
 
 
-def _span(builder: Any, data: Any, shape: list[Any]) -> Any:
+def make_span(builder: Any, data: Any, shape: list[Any]) -> Any:
     return cgutils.make_anonymous_struct(builder, [data, cgutils.pack_array(builder, shape)])
 
 
@@ -137,7 +137,7 @@ def _mark(builder: Any, access: Any, dtype: np.dtype[Any], field: str) -> Any:
 
 def _read(context: Any, builder: Any, address: Any, dtype: np.dtype[Any], field: str = "") -> Any:
     if dtype.subdtype:
-        return _span(builder, address, [cgutils.intp_t(length) for length in dtype.shape])
+        return make_span(builder, address, [cgutils.intp_t(length) for length in dtype.shape])
     if dtype.names:
         return address
     stored = from_dtype(dtype)
@@ -152,7 +152,8 @@ def _write(
     context: Any, builder: Any, address: Any, dtype: Any, value: Any, given: Any, field: str = ""
 ) -> None:
     if dtype.names:
-        cgutils.raw_memmove(builder, address, value, cgutils.intp_t(1), dtype.itemsize)
+        words = ir.ArrayType(ir.IntType(8 * dtype.alignment), dtype.itemsize // dtype.alignment).as_pointer()
+        builder.store(builder.load(builder.bitcast(value, words)), builder.bitcast(address, words))
         return
     stored = from_dtype(dtype)
     value = context.data_model_manager[stored].as_data(builder, context.cast(builder, value, given, stored))
@@ -203,7 +204,7 @@ def _indices(builder: Any, index: Any) -> list[Any]:
 
 def _item(context: Any, builder: Any, kind: Span, span: Any, index: Any) -> Any:
     data, shape = _locate(context, builder, kind, span, _indices(builder, index))
-    return _span(builder, data, shape) if shape else _read(context, builder, data, kind.dtype)
+    return make_span(builder, data, shape) if shape else _read(context, builder, data, kind.dtype)
 
 
 @lower_builtin(operator.getitem, Span, types.intp)
@@ -225,7 +226,7 @@ def _get_slice(context: Any, builder: Any, signature: Any, args: Any) -> Any:
     if context.enable_boundscheck:
         cgutils.do_boundscheck(context, builder, start, builder.add(stop, cgutils.intp_t(1)))
     data = advance(builder, data, start, inner, signature.args[0].dtype)
-    return _span(builder, data, [builder.sub(stop, start), *inner])
+    return make_span(builder, data, [builder.sub(stop, start), *inner])
 
 
 @lower_builtin(operator.setitem, Span, types.Any, types.Any)
@@ -248,7 +249,6 @@ def _iterate(context: Any, builder: Any, signature: Any, args: Any) -> Any:
     )
 
 
-@lower_builtin("iternext", SpanIterator)
 @iternext_impl(RefType.UNTRACKED)
 def _next(context: Any, builder: Any, signature: Any, args: Any, result: Any) -> None:
     span, counter = builder.extract_value(args[0], 0), builder.extract_value(args[0], 1)
@@ -258,6 +258,10 @@ def _next(context: Any, builder: Any, signature: Any, args: Any, result: Any) ->
     with builder.if_then(more):
         result.yield_(_item(context, builder, signature.args[0].span, span, index))
         builder.store(cgutils.increment_index(builder, index), counter)
+
+
+_next.__module__ = __name__  # numba-cuda passes over what seems to be Numba's own, as this wrapper does
+lower_builtin("iternext", SpanIterator)(_next)
 
 
 # Fields, `shape` and views.
@@ -293,7 +297,7 @@ def _as_records(typing: Any, span: Any, dtype: Any) -> Any:
 
     def generate(context: Any, builder: Any, signature: Any, args: Any) -> Any:
         data, (length,) = parts_of(builder, args[0])
-        return _span(
+        return make_span(
             builder,
             data,
             [builder.udiv(length, cgutils.intp_t(viewed.dtype.itemsize // span.dtype.itemsize))],
@@ -324,7 +328,7 @@ def _lightened(kind: Any) -> Any:
 def _lighten(context: Any, builder: Any, kind: Any, value: Any) -> Any:
     if isinstance(kind, types.Array):
         array = context.make_array(kind)(context, builder, value)
-        return _span(
+        return make_span(
             builder,
             builder.bitcast(array.data, cgutils.voidptr_t),
             cgutils.unpack_tuple(builder, array.shape),

@@ -2,22 +2,38 @@
 
 import hashlib
 from collections.abc import Mapping
-from functools import cached_property, reduce
+from functools import cached_property
 from pathlib import Path
 from typing import Any
 
 import numpy as np
 
+from ..engine.device import device_named
 from ..engine.games import Scenario, game_module, load_scenario
 from ..engine.inputs import InputError, Json
-from ..engine.records import Array
+from ..engine.records import Array, dtype_of
 from ..engine.rng import mix
-from .choices import replace_masked, sample_legal
 from .history import History
+from .luck import draw_luck, sample_legal
 from .rewards import RewardFunction, Rewards, Transition, shares_of
 from .rulebook import Rulebook
 from .seen import Ended, Seen, WithOrders
-from .snapshot import Snapshot, byte_rows
+from .snapshot import Snapshot
+from .stepping import (
+    AUTORESET,
+    CHECK,
+    LUCK_KEY,
+    MAP_KEY,
+    OBSERVE,
+    ORDER,
+    PLAY,
+    RESTART,
+    SEAT,
+    SETTLE,
+    Ledger,
+    Place,
+    Step,
+)
 
 MAX_GAMES = 1 << 20
 
@@ -32,6 +48,8 @@ class Batch(Rulebook):
         seed: int | None = 0,
         *,
         threads: int = 1,
+        device: str = "cpu",
+        maps: int | None = None,
         reward: str | RewardFunction = "rank",
         shaping: float = 0.0,
         shaping_discount: float = 1.0,
@@ -41,22 +59,50 @@ class Batch(Rulebook):
     ) -> None:
         if not 1 <= games <= MAX_GAMES or threads < 1:
             raise InputError(f"a batch has 1 to {MAX_GAMES:,} games and at least one thread")
+        if maps is not None and maps < 1:
+            raise InputError(f"maps: must be at least 1 (got {maps})")
         self._rewards = Rewards(reward, shaping, shaping_discount)
-        self.scenario, self.games, self.threads = scenario, games, threads
+        self.scenario, self.games, self.device = scenario, games, device_named(device, threads)
         self.strict, self.autoreset, self.keep_ended = strict, autoreset, keep_ended
         self.ended: Ended | None = None  # with `keep_ended`, after a step that ended any game
         self.seats = len(scenario.seat_names)
         self.actors = self.seats if self.simultaneous else 1
         self.head_starts = np.concatenate([[0], np.cumsum(self.heads)])
-        self.numbers = np.zeros(games, np.int64)  # each game's number decides its map, dice and luck
-        self.steps = np.zeros(games, np.int64)  # taken in each game so far
-        self.epochs = np.zeros(games, np.int64)  # goes up whenever a place gets another game
-        self._luck_keys = np.zeros(games, np.uint64)  # a restored game brings its own
-        self._rows = np.arange(games * self.actors)
-        self._row_games = self._rows // self.actors
+        self._mask_size = int(self.head_starts[-1])
+        self._maps = min(maps or games, games) if self.has_random_maps else 1
+        self._new_map_each_game = self.has_random_maps and maps is None
+        self._action_shape = (games, self.actors, len(self.heads))
+        self._rows = self.device.put(np.arange(games * self.actors))
+        self._everyone, self._row_games = self._rows[:games], self._rows // self.actors
+        self._ledger = Ledger(
+            self.device.zeros((games,), dtype_of(Place)),
+            *self.device.put_all(
+                (np.zeros(3, np.uint64), self.head_starts, self._rewards.payouts(self.seats))
+            ),
+            self.default_actions(),
+        )
         self._histories: dict[int, History] = {}
         self._seen: Seen | None = None
         self._seed(seed)
+
+    @property
+    def threads(self) -> int:
+        return self.device.threads
+
+    @property
+    def numbers(self) -> Array:
+        """[games]: each game's number decides its map, dice and luck."""
+        return self._ledger.places["number"]
+
+    @property
+    def steps(self) -> Array:
+        """[games]: taken in each game so far."""
+        return self._ledger.places["steps"]
+
+    @property
+    def epochs(self) -> Array:
+        """[games]: goes up whenever a place gets another game."""
+        return self._ledger.places["epoch"]
 
     @property
     def seen(self) -> Seen:
@@ -71,10 +117,11 @@ class Batch(Rulebook):
             self._seed(seed)
         if numbers is not None and np.shape(numbers) != (self.games,):
             raise ValueError(f"numbers must have the shape ({self.games},), not {np.shape(numbers)}")
-        self.restart(self._rows[: self.games], numbers)
-        nothing = np.zeros((self.games, self.seats), np.float32)
-        unmasked = np.zeros((self.games, self.actors), np.int64)
-        return self._look(nothing, nothing > 0, np.zeros(self.games, bool), self._ranks().copy(), unmasked)
+        if self._maps_are_shared:
+            self._draw_maps(self._rows[: self._maps], mix(self._keys[[MAP_KEY]], np.arange(self._maps)))
+        self._seen = self._new_seen()
+        self.restart(self._everyone, numbers)
+        return self._look_afresh(self._everyone)
 
     def step(
         self, actions: Any, orders: Mapping[tuple[int, int], Json] | None = None, games: Any = None
@@ -86,64 +133,63 @@ class Batch(Rulebook):
         """
         if isinstance(actions, WithOrders):
             actions, orders = actions.actions, {**actions.orders, **(orders or {})}
-        checked = {key: self._check_sender(*key, given) for key, given in (orders or {}).items()}
-        legal, masked = self.legal_choices(actions, checked)
-        unsettled = self._ranks() == 0
-        playing = np.flatnonzero(_any_in_row(self.seen.acting))
-        if games is not None:
-            chosen = np.bincount(self._checked_pairs(games, 0)[0], minlength=self.games) > 0
-            playing = games = playing[chosen[playing]]
+        checked = {key: self._check_sender(*key, given) for key, given in orders.items()} if orders else {}
+        actions, masks = self._checked_actions(actions), self.seen.action_mask
+        if games is None:
+            games, seen = self._everyone, self._new_seen()
+        else:
+            games, seen = self._distinct(self._checked_pairs(games, 0)[0]), self._seen_if_all_wait()
+        phases, self.ended = CHECK | ORDER | PLAY | SETTLE, None
         before = self.standings() if self._rewards.every_step else None
-        self._advance(playing, legal, checked)
-        self.steps[playing] += 1
-        ranks = self._ranks().astype(np.int64)
-        done = unsettled & (ranks > 0)
-        reward, over = np.zeros(done.shape, np.float32), np.zeros(self.games, bool)
+        if checked or self.strict or self._histories:
+            self._check(games, Step(CHECK, actions, masks, seen), checked)
+            self._advance(games[(seen.ranks[games] == 0).any(1)], checked)
+            phases = SETTLE
+        if before is not None or self.keep_ended or self._histories or self._new_map_each_game:
+            self._launch(games, Step(phases, actions, masks, seen))
+            self._review(games, seen, before)
+            phases = 0
+        elif self.autoreset:
+            phases |= AUTORESET
+        self._seen = seen
+        self._look(games, Step(phases, actions, masks, seen))
+        return seen
+
+    def _review(self, games: Array, seen: Seen, before: Array | None) -> None:
+        """What Python does after a step is played and before it is observed."""
+        device = self.device
         if before is not None:
-            step = Transition(ranks.copy(), done.copy(), before, self.standings(), self._observe_all)
-            reward[playing] = self._rewards.of_step(step)[playing]
-        self.ended = None
-        if done.any():
-            settled = np.flatnonzero(_any_in_row(done))
-            reward[settled] += self._rewards.of_ranks(ranks[settled]) * done[settled]
-            over[settled] = ranks[settled].all(axis=1)
-            if self.keep_ended and len(ended := np.flatnonzero(over)):
+            ranks, done = (device.get(array).copy() for array in (seen.ranks, seen.done))
+            paid = self._rewards.of_step(Transition(ranks, done, before, self.standings(), self._observe_all))
+            seen.reward[games] += device.put(paid, np.float32)[games]
+        if len(ended := device.nonzero(seen.over)):
+            if self.keep_ended:
                 self.ended = Ended(ended, *self._observe_seats(ended), self.turns()[ended])
             if self.autoreset:
-                self.restart(np.flatnonzero(over))
-        if games is None:
-            return self._look(reward, done, over, ranks, masked)
-        self._seen = self.seen._replace(
-            reward=reward, done=done, over=over, ranks=ranks, masked_choices=masked
-        )
-        return self._look_again(games, self.seen.observation, self.seen.action_mask)
+                self.restart(ended)
 
     def restart(self, games: Array, numbers: Array | None = None) -> None:
         """Begin new games in these places, by default with the next unused numbers of each place."""
-        if numbers is None:
-            numbers = games + self.games * self._games_started[games]
-        self._games_started[games] += 1
-        self.numbers[games], self.steps[games], self._luck_keys[games] = numbers, 0, self._luck_key
-        self._vacate(games)
-        self._start(games, mix(self._map_key, self.numbers), mix(self._dice_key, self.numbers))
+        games, next_numbers = self._checked_pairs(games, 0)[0], self._ledger.places["next_number"]
+        if numbers is not None:
+            next_numbers[games] = self.device.put(numbers, np.int64)
+        if self._new_map_each_game:
+            self._draw_maps(games, mix(self._keys[[MAP_KEY]], self.device.get(next_numbers[games])))
+        self._stop_watching(games)
+        self._run(RESTART, games)
 
     def refresh(self, games: Array) -> Seen:
         """Bring these games' rows of `seen` up to date after `restart`. The last step's results stay."""
-        return self._look_again(np.unique(games), self.seen.observation.copy(), self.seen.action_mask.copy())
-
-    def _look_again(self, games: Array, observation: Array, mask: Array) -> Seen:
-        seat, acting = self._actors()
-        rows = (games[:, None] * self.actors + np.arange(self.actors)).ravel()
-        observed = self._observed(self._row_games[rows], seat.ravel()[rows])
-        self.by_row(observation)[rows], self.by_row(mask)[rows] = observed
-        self._seen = self.seen._replace(observation=observation, action_mask=mask, seat=seat, acting=acting)
+        seen = self.seen
+        self._seen = Seen(*map(self.device.copy, seen[:4]), *seen[4:])
+        self._look(self._distinct(self._checked_pairs(games, 0)[0]), self._idle_step(0))
         return self._seen
 
     def clone(self, games: Any = None) -> Snapshot:
         """A copy of one game or several; by default, of all."""
-        games = self._checked_games(games)
-        rows = tuple(byte_rows(array)[games] for array in self._all_arrays())
-        over = ~_any_in_row(self._ranks()[games] == 0)
+        games, device = self._checked_games(games), self.device
+        rows = tuple(device.get(array[games]) for array in self._all_byte_rows())
+        over = device.get((self._ranks()[games] > 0).all(1))
         return Snapshot(self.scenario.name, self._fingerprint, over, rows)
 
     def restore(self, snapshot: Snapshot, games: Any = None, seed: int | None = None) -> Seen:
@@ -166,6 +212,7 @@ class Batch(Rulebook):
         """
         if seat not in range(self.seats):
             raise IndexError(f"the batch has seats 0 to {self.seats - 1}")
+        self._needs_cpu("sample_states")
         random = self._generator(seed)
         games = self._put(snapshot, games)
         for copies in np.split(games, len(snapshot)):
@@ -176,11 +223,11 @@ class Batch(Rulebook):
 
     def ranks(self) -> Array:
         """[games, seats] of the games now in the batch: 0 until the seat is out or the game is over."""
-        return self._ranks().astype(np.int64)
+        return self.device.copy(self._ranks(), np.int64)
 
     def standings(self) -> Array:
         """[games, seats]: each seat's share of what is public and counts towards winning."""
-        return shares_of(self._standings().astype(np.float64))
+        return shares_of(self.device.get(self._standings()).astype(np.float64))
 
     def sample_actions(self) -> Array:
         """Random legal play."""
@@ -190,10 +237,10 @@ class Batch(Rulebook):
 
     def sample_into(self, actions: Array, rows: Array, salt: int = 0) -> None:
         masks, luck = self.by_row(self.seen.action_mask), self.luck(salt).ravel()
-        sample_legal(rows, masks, self.head_starts, luck, self.by_row(actions), threads=self.threads)
+        self.device.run(sample_legal, rows, masks, self._ledger.head_starts, luck, self.by_row(actions))
 
     def default_actions(self) -> Array:
-        return np.zeros((self.games, self.actors, len(self.heads)), np.int16)
+        return self.device.zeros(self._action_shape, np.int16)
 
     def by_row(self, array: Array) -> Array:
         """A view of `array[game, actor]` with one axis for both."""
@@ -201,8 +248,9 @@ class Batch(Rulebook):
 
     def luck(self, salt: int = 0) -> Array:
         """[games, actors]: a random key for each actor's next decision. It says nothing of maps or dice."""
-        keys = mix(mix(mix(self._luck_keys, np.array([salt % 2**63])), self.numbers), self.steps)
-        return mix(keys[:, None], self.seen.seat)
+        luck = self.device.empty((self.games, self.actors), np.uint64)
+        self.device.run(draw_luck, self._rows, self._ledger.places, self.seen.seat, salt % 2**63, luck)
+        return luck
 
     def observe(self, games: Any, seats: Any) -> tuple[Array, Array]:
         """The observations and masks of any seats, whether or not it is their turn."""
@@ -212,8 +260,8 @@ class Batch(Rulebook):
     def state(self, games: Any, seats: Any) -> Array:
         """The all-seeing state, relative to each seat. It is for critics: no agent may act on it."""
         games, seats = self._checked_pairs(games, seats)
-        state = np.empty((len(games), self.state_layout.size), np.float32)
-        self._reveal(np.arange(len(games)), games, seats, state)
+        state = self.device.empty((len(games), self.state_layout.size), np.float32)
+        self._reveal(self._first_rows(len(games)), games, seats, state)
         return state
 
     def watch(self, game: int) -> History:
@@ -222,18 +270,24 @@ class Batch(Rulebook):
 
     def _seed(self, seed: int | None) -> None:
         streams = np.random.SeedSequence(_checked_seed(seed)).spawn(3)
-        self._map_key, self._dice_key, self._luck_key = (
-            stream.generate_state(1, np.uint64) for stream in streams
-        )
-        self._games_started = np.zeros(self.games, np.int64)
+        self._keys = np.concatenate([stream.generate_state(1, np.uint64) for stream in streams])
+        self._ledger = self._ledger._replace(keys=self.device.put(self._keys))
+        self._ledger.places["started"][:], self._ledger.places["next_number"][:] = 0, self._everyone
+
+    @property
+    def _maps_are_shared(self) -> bool:
+        return self.has_random_maps and not self._new_map_each_game
+
+    def _needs_cpu(self, what: str) -> None:
+        if not self.device.is_cpu:
+            raise InputError(f"{what} needs a batch on the CPU; `clone` games here and `restore` them there")
 
     def _generator(self, seed: int | None) -> np.random.Generator:
-        unseeded = [int(self._luck_key[0]), int(self.epochs.sum())]
+        unseeded = [int(self._keys[LUCK_KEY]), int(self.epochs.sum())]
         return np.random.default_rng(unseeded if seed is None else _checked_seed(seed))
 
-    def _vacate(self, games: Array) -> None:
-        self.epochs[games] += 1
-        for game in set(self._histories).intersection(games.tolist()):
+    def _stop_watching(self, games: Array) -> None:
+        for game in set(self._histories).intersection(games.tolist() if self._histories else ()):
             del self._histories[game]
 
     @cached_property
@@ -242,8 +296,12 @@ class Batch(Rulebook):
         content = {key: value for key, value in vars(self.scenario).items() if key != "name"}
         return hashlib.sha256(repr(content).encode()).digest()
 
-    def _all_arrays(self) -> tuple[Array, ...]:
-        return self.numbers, self.steps, self._luck_keys, *self._game_arrays()
+    def _all_byte_rows(self) -> list[Array]:
+        if self._maps_are_shared:
+            raise InputError("games that share random maps cannot be cloned or restored; leave `maps` out")
+        travelling = dtype_of(Place).fields["next_number"][1]  # pyright: ignore[reportOptionalSubscript]
+        places, *rows = map(self.device.byte_rows, (self._ledger.places, *self._game_arrays()))
+        return [places[:, :travelling], *rows]
 
     def _put(self, snapshot: Snapshot, games: Any) -> Array:
         if snapshot.fingerprint != self._fingerprint:
@@ -255,44 +313,57 @@ class Batch(Rulebook):
         games = self._checked_games(games)
         if not 0 < len(games) == len(set(games.tolist())) or len(snapshot) not in (1, len(games)):
             raise ValueError(f"a snapshot of {len(snapshot)} games needs as many places, all different")
-        for array, rows in zip(self._all_arrays(), snapshot.rows, strict=True):
-            byte_rows(array)[games] = rows
-        self._vacate(games)
+        for array, rows in zip(self._all_byte_rows(), snapshot.rows, strict=True):
+            array[games] = self.device.put(rows)
+        self.epochs[games] += 1
+        self._stop_watching(games)
         self._restored(games)
         return games
 
     def _redraw_chance(self, games: Array, random: np.random.Generator) -> None:
-        self._luck_keys[games], dice_keys = random.integers(2**64, size=(2, len(games)), dtype=np.uint64)
+        self._needs_cpu("a new seed for restored games")
+        luck_keys, dice_keys = random.integers(2**64, size=(2, len(games)), dtype=np.uint64)
+        self._ledger.places["luck_key"][games] = luck_keys
         self._redraw_dice(games, dice_keys)
 
     def _look_restored(self, games: Array) -> Seen:
+        whole = len(games) == self.games
+        self._seen = self._new_seen() if whole else Seen(*map(self.device.copy, self.seen))
+        return self._look_afresh(games)
+
+    def _look_afresh(self, games: Array) -> Seen:
         """For these games, as after a reset."""
-        results = [array.copy() for array in (self.seen.reward, self.seen.done, self.seen.over)]
-        ranks, masked = self.seen.ranks.copy(), self.seen.masked_choices.copy()
-        for array in (*results, masked):
-            array[games] = 0
-        ranks[games], (reward, done, over) = self._ranks()[games], results
-        if len(games) == self.games:
-            return self._look(reward, done, over, ranks, masked)
-        self._seen = self.seen._replace(
-            reward=reward, done=done, over=over, ranks=ranks, masked_choices=masked
-        )
-        return self.refresh(games)
+        seen = self.seen
+        for results in (seen.reward, seen.done, seen.over, seen.masked_choices):
+            results[games] = 0
+        seen.ranks[games] = self.ranks()[games]
+        self._look(games, self._idle_step(0))
+        return seen
 
     def _checked_games(self, games: Any) -> Array:
-        if games is not None and np.asarray(games).dtype.kind not in "iu":
+        if games is not None and self.device.get(games).dtype.kind not in "iu":
             raise ValueError("games are named by their places in the batch, as integers")
-        return self._checked_pairs(self._rows[: self.games] if games is None else games, 0)[0]
+        return self._checked_pairs(self._everyone if games is None else games, 0)[0]
 
     def _checked_pairs(self, games: Any, seats: Any) -> tuple[Array, Array]:
-        games, seats = (np.array(part, np.int64).ravel() for part in np.broadcast_arrays(games, seats))
+        games, seats = self.device.put(games, np.int64), self.device.put(seats, np.int64)
         if self._seen is None:
             raise RuntimeError("call reset() first")
-        if ((games < 0) | (games >= self.games) | (seats < 0) | (seats >= self.seats)).any():
+        wrong = (games < 0) | (games >= self.games) | (seats < 0) | (seats >= self.seats)
+        if wrong.any():
             raise IndexError(f"the batch has games 0 to {self.games - 1} and seats 0 to {self.seats - 1}")
-        return games, seats
+        return (games + wrong).ravel(), (seats + wrong).ravel()  # adding its zeros broadcasts them
+
+    def _distinct(self, games: Array) -> Array:
+        chosen = self.device.zeros((self.games,), bool)
+        chosen[games] = True
+        return self.device.nonzero(chosen)
+
+    def _first_rows(self, count: int) -> Array:
+        return self._rows[:count] if count <= len(self._rows) else self.device.put(np.arange(count))
 
     def _check_sender(self, game: int, seat: int, orders: Json) -> Any:
+        self._needs_cpu("a seat's complete orders")
         self._checked_pairs(game, seat)
         if seat not in self.seen.seat[game]:
             raise InputError(f"it is not the turn of seat {seat} in game {game}")
@@ -300,31 +371,74 @@ class Batch(Rulebook):
 
     def legal_choices(self, actions: Any, orders: Mapping[tuple[int, int], Any]) -> tuple[Array, Array]:
         """The choices that `step` would play, and how many of each actor's become the default."""
-        legal, actions = self.default_actions(), np.asarray(actions)
-        if actions.shape not in (legal.shape, legal.squeeze().shape) or actions.dtype.kind not in "iu":
-            raise ValueError(
-                f"actions must be integers of shape {legal.shape}, not {actions.dtype} {actions.shape}"
-            )
-        if actions.dtype != np.int16:
-            actions = np.clip(actions.astype(np.int64), -1, np.iinfo(np.int16).max)
-        actions = self.by_row(np.require(actions, np.int16, ["C", "W"]))
-        masks, masked = self.by_row(self.seen.action_mask), np.zeros(len(self._rows), np.int64)
-        replace_masked(
-            self._rows, actions, masks, self.head_starts, self.by_row(legal), masked, threads=self.threads
-        )
-        masked = masked.reshape(self.games, self.actors) * self.seen.acting
+        step = Step(CHECK, self._checked_actions(actions), self.seen.action_mask, self._seen_if_all_wait())
+        self._check(self._everyone, step, orders)
+        return self.device.copy(self._ledger.choices), step.seen.masked_choices
+
+    def _checked_actions(self, actions: Any) -> Array:
+        choices, shape = self.device.as_choices(actions), self._action_shape
+        if choices is not None and choices.shape == shape:
+            return choices
+        if choices is None or choices.shape != tuple(length for length in shape if length > 1):
+            given = self.device.get(actions)
+            raise ValueError(f"actions must be integers of shape {shape}, not {given.dtype} {given.shape}")
+        return choices.reshape(shape)
+
+    def _check(self, games: Array, step: Step, orders: Mapping[tuple[int, int], Any]) -> None:
+        self._launch(games, step)
+        masked = step.seen.masked_choices
         for game, seat in orders:
             actor = self.seen.seat[game] == seat
-            legal[game, actor], masked[game, actor] = 0, 0
+            self._ledger.choices[game, actor], masked[game, actor] = 0, 0
         if self.strict and masked.any():
-            game, actor = np.argwhere(masked)[0]
+            game, actor = np.argwhere(self.device.get(masked))[0]
             raise ValueError(f"seat {self.seen.seat[game, actor]} of game {game} chose what its mask forbids")
-        return legal, masked
+
+    def _run(self, phases: int, games: Array) -> None:
+        """Phases that read no actions and give no results."""
+        self._launch(games, self._idle_step(phases))
+
+    def _idle_step(self, phases: int) -> Step:
+        return Step(phases, self._ledger.choices, self.seen.action_mask, self.seen)
+
+    def _look(self, games: Array, step: Step) -> None:
+        """Finish a step by observing. A GPU has threads to spare, so there each actor gets its own."""
+        phases, actions, masks, seen = step
+        if self.device.is_cpu:
+            self._launch(games, Step(phases | SEAT | OBSERVE, actions, masks, seen))
+            return
+        self._launch(games, Step(phases | SEAT, actions, masks, seen))
+        rows = (games[:, None] * self.actors + self._rows[: self.actors]).ravel()
+        self._observe(rows, self._row_games, seen.seat.ravel(), *map(self.by_row, seen[:2]))
+
+    def _new_seen(self) -> Seen:
+        empty, by_actor, by_seat = self.device.empty, (self.games, self.actors), (self.games, self.seats)
+        return Seen(
+            empty((*by_actor, self.layout.size), np.float32),
+            empty((*by_actor, self._mask_size), np.int8),
+            empty(by_actor, np.int64),
+            empty(by_actor, bool),
+            empty(by_seat, np.float32),
+            empty(by_seat, bool),
+            empty((self.games,), bool),
+            empty(by_seat, np.int64),
+            empty(by_actor, np.int64),
+        )
+
+    def _seen_if_all_wait(self) -> Seen:
+        """It shares its observations and masks with the last."""
+        seen, device = self.seen, self.device
+        reward, done, over, masked = map(
+            device.copy, (seen.reward, seen.done, seen.over, seen.masked_choices)
+        )
+        reward[:], done[:], over[:], masked[:] = 0, False, False, 0
+        actors = device.copy(seen.seat), device.copy(seen.acting)
+        return Seen(*seen[:2], *actors, reward, done, over, self.ranks(), masked)
 
     def _observed(self, games: Array, seats: Array) -> tuple[Array, Array]:
-        observation = np.empty((len(games), self.layout.size), np.float32)
-        mask = np.empty((len(games), self.head_starts[-1]), np.int8)
-        self._observe(np.arange(len(games)), games, seats, observation, mask)
+        observation = self.device.empty((len(games), self.layout.size), np.float32)
+        mask = self.device.empty((len(games), self._mask_size), np.int8)
+        self._observe(self._first_rows(len(games)), games, seats, observation, mask)
         return observation, mask
 
     def _observe_seats(self, games: Array) -> tuple[Array, Array]:
@@ -332,30 +446,13 @@ class Batch(Rulebook):
         return observation.reshape(len(games), self.seats, -1), mask.reshape(len(games), self.seats, -1)
 
     def _observe_all(self) -> Array:
-        return self._observe_seats(self._rows[: self.games])[0]
-
-    def _actors(self) -> tuple[Array, Array]:
-        """Each actor's seat, and whether it is still playing."""
-        seat, ranks = np.array(self._acting_seats(), np.int64, order="C"), self._ranks()
-        return seat, (ranks if self.simultaneous else ranks[self._row_games, seat.ravel()][:, None]) == 0
-
-    def _look(self, reward: Array, done: Array, over: Array, ranks: Array, masked: Array) -> Seen:
-        seat, acting = self._actors()
-        games, seats = self._row_games, seat.ravel()
-        observation, mask = (rows.reshape(*seat.shape, -1) for rows in self._observed(games, seats))
-        self._seen = Seen(observation, mask, seat, acting, reward, done, over, ranks, masked)
-        return self._seen
+        return self.device.get(self._observe_seats(self._everyone)[0])
 
 
 def _checked_seed(seed: int | None) -> int | None:
     if seed is not None and seed < 0:
         raise InputError(f"a seed cannot be negative (got {seed})")
     return seed
-
-
-def _any_in_row(flags: Array) -> Array:
-    """`any(axis=1)`, which NumPy is slow at when rows are short."""
-    return reduce(np.logical_or, flags.T)
 
 
 def make_batch(
@@ -367,7 +464,6 @@ def make_batch(
     **options: Any,
 ) -> Batch:
     """A batch of any game's scenario. The `options` are the keywords of `Batch`."""
-    if device != "cpu":
-        raise InputError(f"the engine runs on the device 'cpu', not on {device!r}")
     loaded = load_scenario(scenario)
-    return game_module("envs", loaded.game, "batch").BATCH(loaded, games, seed, threads=threads, **options)
+    batch = game_module("envs", loaded.game, "batch").BATCH
+    return batch(loaded, games, seed, threads=threads, device=device, **options)

@@ -58,8 +58,11 @@ class Rewards:
         self._reward, self._shaping, self._discount = reward, shaping, discount
         self.every_step = callable(reward) or shaping > 0
 
-    def of_ranks(self, ranks: Array) -> Array | float:
-        return 0.0 if callable(self._reward) else REWARDS[self._reward](ranks)
+    def payouts(self, seats: int) -> Array:
+        """[rank, how many seats have it]: what a seat is paid once its rank is settled."""
+        rank, equals, seat = np.ogrid[: seats + 1, : seats + 1, :seats]
+        paid = REWARDS["rank" if callable(self._reward) else self._reward](rank * (seat < equals))[..., 0]
+        return (paid * (not callable(self._reward))).astype(np.float32)
 
     def of_step(self, step: Transition) -> Array:
         """A seat whose rank was settled earlier gets nothing."""

@@ -9,22 +9,28 @@ import numpy as np
 from ..engine.inputs import Json
 from ..engine.records import Array
 from .layout import Layout
+from .stepping import Step
 
 
 class Rulebook(ABC):
     simultaneous: bool
+    has_random_maps: bool
     heads: Array  # the number of choices of each head of an action
     layout: Layout  # of an observation
     state_layout: Layout  # of the all-seeing state
     encoding_version: int  # changes when a feature or a choice changes its meaning
 
     @abstractmethod
-    def _start(self, games: Array, map_keys: Array, dice_keys: Array) -> None:
-        """Put these games in an opening position. There is a key for every game of the batch."""
+    def _launch(self, games: Array, step: Step) -> None:
+        """Run the step's phases in these games, with the help of stepping.py."""
 
     @abstractmethod
-    def _advance(self, games: Array, actions: Array, orders: Mapping[tuple[int, int], Any]) -> None:
-        """Play legal choices, or checked orders where given; add each whole turn to `_histories`."""
+    def _advance(self, games: Array, orders: Mapping[tuple[int, int], Any]) -> None:
+        """ORDER and PLAY, with checked orders where given; add each whole turn to `_histories`."""
+
+    @abstractmethod
+    def _draw_maps(self, rows: Array, keys: Array) -> None:
+        """Draw these rows of the map tables and of the openings that games restart from, one for each key."""
 
     @abstractmethod
     def _observe(self, rows: Array, games: Array, seats: Array, observation: Array, mask: Array) -> None:
@@ -33,10 +39,6 @@ class Rulebook(ABC):
     @abstractmethod
     def _reveal(self, rows: Array, games: Array, seats: Array, state: Array) -> None:
         """Fill uninitialised rows with the all-seeing state, relative to each seat."""
-
-    @abstractmethod
-    def _acting_seats(self) -> Array:
-        """[games, actors]"""
 
     @abstractmethod
     def _ranks(self) -> Array:

@@ -25,8 +25,3 @@ class Snapshot:
         picked = np.arange(len(self))[games].reshape(-1)
         rows = tuple(array[picked] for array in self.rows)
         return Snapshot(self.scenario, self.fingerprint, self.over[picked], rows)
-
-
-def byte_rows(array: Array) -> Array:
-    """A view with one row of bytes for each game: NumPy would copy records field by field."""
-    return array.reshape(len(array), -1).view(np.uint8)

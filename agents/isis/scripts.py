@@ -6,7 +6,7 @@ from ...engine.bulk import fill_bytes
 from ...engine.isis.constants import BELLEVIDIUM
 from ...engine.isis.knowledge import Knowledge, view_at
 from ...engine.isis.state import Games
-from ...engine.kernel import Scratch, entry
+from ...engine.kernel import Scratch, entry, shared_row
 from ...engine.records import Array, zeros
 from ...envs.isis import actions
 from ...envs.isis.actions import FLEET_HEADS, Menus
@@ -20,7 +20,7 @@ from .tactics import choose_plans
 
 
 def play(batch: IsisBatch, rows: Array, styles: Array, luck: Array, choices: Array) -> None:
-    """Fill in these rows of `choices`. `styles` has one record, or one for each game."""
+    """Fill in these rows of `choices`. The games take the records of `styles` in turn."""
     fleets, systems = batch.layout.blocks["routes"].shape
     notes = (
         zeros(Objective, systems),
@@ -28,17 +28,8 @@ def play(batch: IsisBatch, rows: Array, styles: Array, luck: Array, choices: Arr
         np.zeros((fleets, systems)),
         np.zeros((systems, 4), np.int64),
     )
-    _think(
-        rows,
-        batch.arrays,
-        batch.knowledge,
-        batch.menus,
-        styles,
-        luck,
-        Scratch(notes),
-        choices,
-        threads=batch.threads,
-    )
+    known = batch.arrays, batch.knowledge, batch.placed_menus
+    batch.device.run(_think, rows, *known, styles, luck, Scratch(notes), choices)
 
 
 @entry
@@ -55,7 +46,7 @@ def _think(
     game, seat = divmod(row, games.empires.shape[1])
     view, style, chosen = (
         view_at(games, knowledge, game, seat),
-        styles[min(game, len(styles) - 1)],
+        styles[shared_row(styles, game)],
         choices[row],
     )
     objectives, duties, appeal, unspent = notes.arrays

@@ -3,8 +3,8 @@
 import numpy as np
 
 from ...engine.jaehadar.constants import GARRISON
-from ...engine.jaehadar.odds import forecast, odds_table
-from ...engine.kernel import entry, small_kernel
+from ...engine.jaehadar.odds import forecast, odds_on
+from ...engine.kernel import Scratch, entry, shared_row, small_kernel
 from ...engine.records import Array
 from ...envs.jaehadar.actions import ALL, DONE, HALF, ONE, SHARES, attack_choice, reinforce_choice, share_of
 from ...envs.jaehadar.batch import JaeHadarBatch
@@ -15,10 +15,12 @@ from .worth import appraise, battle_worth, garrison_worth, stake
 
 
 def play(batch: JaeHadarBatch, rows: Array, styles: Array, luck: Array, choices: Array) -> None:
-    """Fill in these rows of `choices`. `styles` has one record, or one for each game."""
+    """Fill in these rows of `choices`. The games take the records of `styles` in turn."""
     seen = (batch.by_row(batch.seen.observation), batch.by_row(batch.seen.action_mask))
-    room = np.empty((batch.games, batch.arrays.borders.shape[1] + 2), np.int16)
-    _think(rows, seen, batch.layout.bounds, odds_table(), styles, luck, room, choices, threads=batch.threads)
+    room = Scratch((np.empty(batch.arrays.borders.shape[1] + 2, np.int16),))
+    batch.device.run(
+        _think, rows, seen, batch.layout.bounds, odds_on(batch.device), styles, luck, room, choices
+    )
 
 
 @entry
@@ -29,11 +31,11 @@ def _think(
     odds: Array,
     styles: Array,
     luck: Array,
-    room: Array,
+    room: Scratch,
     choices: Array,
 ) -> None:
     seen = tables_of(looks[0][row], bounds)
-    council = Council(styles[min(row, len(styles) - 1)], luck[row], seen, looks[1][row], odds, room[row])
+    council = Council(styles[shared_row(styles, row)], luck[row], seen, looks[1][row], odds, room.arrays[0])
     if seen.turn.deploying:
         choices[row, 0] = _choose_deployment(council)
     elif seen.turn.attacking:

@@ -7,8 +7,8 @@ from typing import Annotated, NamedTuple
 
 import numpy as np
 
-from ..bulk import prefetch_next
-from ..kernel import small_kernel
+from ..bulk import fill_bytes, prefetch_next
+from ..kernel import shared_row, small_kernel
 from ..records import Array, Bool, Int8, Int16, Int32, Table, zeros
 from .board import Sector
 from .constants import NOBODY, RESOURCES, ROUNDS
@@ -76,7 +76,7 @@ class View(NamedTuple):
 
 
 class Knowledge(NamedTuple):
-    """Every seat's knowledge in every game. Games on one map share a single row of `routes`."""
+    """Every seat's knowledge in every game. Games on one map share a row of `routes`."""
 
     memory: Array
     standings: Array
@@ -94,14 +94,23 @@ def blank_knowledge(games: Games) -> Knowledge:
         standings=zeros(Standing, count, seats),
         systems=zeros(Intel, count, seats, systems),
         contacts=zeros(Contact, count, seats, 2 * sectors),  # old news and fresh, side by side
-        looked=np.full((count, seats, sectors), NEVER, np.int16),
+        looked=np.zeros((count, seats, sectors), np.int16),
         routes=zeros(Route, boards, sectors, systems),
     )
 
 
 @small_kernel
+def forget_all(knowledge: Knowledge, index: int) -> None:
+    fill_bytes(knowledge.memory[index], 0)
+    fill_bytes(knowledge.systems[index], 0)
+    for looked in knowledge.looked[index]:
+        for sector in range(len(looked)):
+            looked[sector] = NEVER
+
+
+@small_kernel
 def view_at(games: Games, knowledge: Knowledge, index: int, seat: int) -> View:
-    empire, board = games.empires[index, seat], min(index, len(games.sectors) - 1)
+    empire, board = games.empires[index, seat], shared_row(games.sectors, index)
     prefetch_next(games.fleets[index], 1, 12)
     prefetch_next(knowledge.contacts[index, seat], games.empires.shape[1], 1)
     return View(

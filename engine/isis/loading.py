@@ -4,6 +4,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
+from ..kernel import Scratch
 from ..records import Array, zeros
 from .board import SYMBOLS, Sector, survey_boards
 from .constants import ENERGEL, NOBODY, NOWHERE
@@ -24,8 +25,7 @@ def allocate(position: Position, games: int, boards: int, orders: Sequence[int])
         fleets=zeros(Fleet, games, fleets + 1),  # sorting needs a spare
         sectors=zeros(Sector, boards, sectors),
         orders=order_lists(games, orders),
-        effects=zeros(Effects, sectors),
-        melee=np.zeros(fleets + 1, np.int16),
+        scratch=Scratch((zeros(Effects, sectors), np.zeros(fleets + 1, np.int16))),
         findings=zeros(Finding, games, seats, 4 * sectors + fleets + 1),
         battles=zeros(Battle, games, seats, position.max_fleets),
     )

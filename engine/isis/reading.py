@@ -21,7 +21,7 @@ class Reader:
     def __init__(self, opening: Position, games: Games, index: int) -> None:
         self._opening, self._games, self._index = opening, games, index
         self._state, self._empires = games.state[index], games.empires[index]
-        self._sectors = games.sectors[min(index, len(games.sectors) - 1)]
+        self._sectors = games.sectors[index % len(games.sectors)]
         self._fleets = games.fleets[index, : self._state["fleet_count"]]
         self._names = opening.empire_names.names
 

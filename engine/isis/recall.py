@@ -6,7 +6,7 @@ import numpy as np
 
 from ..inputs import Json
 from .constants import NOBODY, RESOURCES, ROUNDS
-from .knowledge import Knowledge, blank_knowledge
+from .knowledge import NEVER, Knowledge
 from .loading import FIRST_GAME
 from .position import Position
 from .reading import RESULTS
@@ -35,8 +35,7 @@ def recall(
 ) -> None:
     """`games` holds one game, in the last message's position. The messages are the latest few, in order."""
     seat, empires = position.empire_names.index(messages[-1]["seat"]), games.empires[0]
-    blank = blank_knowledge(games)
-    knowledge.memory[:], knowledge.looked[:] = blank.memory, blank.looked
+    knowledge.memory[:], knowledge.looked[:] = 0, NEVER
     for message in messages:
         seen = message["position"]
         games.state["month"] = seen["month"]

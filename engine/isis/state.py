@@ -6,7 +6,7 @@ from typing import Annotated, NamedTuple
 import numpy as np
 
 from ..bulk import prefetch_next
-from ..kernel import small_kernel
+from ..kernel import Scratch, shared_row, small_kernel
 from ..records import Array, Bits8, Bool, Int8, Int16, Int32, Table
 from .board import Sector
 from .constants import RESOURCES, ROUNDS
@@ -176,7 +176,7 @@ class Game(NamedTuple):
 
 
 class Games(NamedTuple):
-    """The same arrays with a first axis over games. Games on one map share a single row of `sectors`."""
+    """The same arrays with a first axis over games. Games on one map share a row of `sectors`."""
 
     state: Array
     empires: Array
@@ -184,13 +184,9 @@ class Games(NamedTuple):
     fleets: Array
     sectors: Array
     orders: tuple[Array, Array, Array]
-    effects: Array  # this and `melee` are scratch, which games take turns with
-    melee: Array
+    scratch: Scratch  # `effects` and `melee`
     findings: Array
     battles: Array
-
-    def for_thread(self) -> "Games":
-        return self._replace(effects=self.effects.copy(), melee=self.melee.copy())
 
 
 @small_kernel
@@ -214,10 +210,10 @@ def game_at(games: Games, index: int) -> Game:
         games.empires[index],
         games.systems[index],
         games.fleets[index],
-        games.sectors[min(index, len(games.sectors) - 1)],
+        games.sectors[shared_row(games.sectors, index)],
         orders_at(games, index),
-        games.effects,
-        games.melee,
+        games.scratch.arrays[0],  # pyright: ignore[reportArgumentType]
+        games.scratch.arrays[1],
         games.findings[index],
         games.battles[index],
     )

@@ -8,6 +8,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from ..device import Device
 from ..inputs import InputError
 from ..kernel import entry, kernel, small_kernel
 from ..records import Array
@@ -66,6 +67,11 @@ def odds_table() -> Array:
     table = np.zeros((EXACT_DIVISIONS + 1, EXACT_DIVISIONS + 1, 2))
     _tabulate(np.arange(1), table, chances)
     return table
+
+
+@cache
+def odds_on(device: Device) -> Array:
+    return device.put(odds_table())
 
 
 @entry

@@ -5,7 +5,7 @@ from typing import Annotated, NamedTuple
 
 import numpy as np
 
-from ..kernel import small_kernel
+from ..kernel import shared_row, small_kernel
 from ..records import Array, Bool, Int8, Int16, Int32, Int64, Table
 from ..rng import Key
 from .constants import MAX_FACTIONS
@@ -22,6 +22,7 @@ class State:
     rolls: Int64  # made so far
     points: Int32  # still to deploy
     order_count: Int32
+    more_answers: Int16  # in this turn: lists of complete orders that asked for `more`
     round: Int16
     round_limit: Int16
     provinces_per_point: Int16
@@ -153,13 +154,8 @@ class Games(NamedTuple):
 
 
 @small_kernel
-def map_of(games: Games, index: int) -> int:
-    return min(index, len(games.sites) - 1)
-
-
-@small_kernel
 def game_at(games: Games, index: int) -> Game:
-    row = map_of(games, index)
+    row = shared_row(games.sites, index)
     return Game(
         games.state[index],
         games.factions[index],

@@ -67,6 +67,7 @@ def deploy_leftovers(game: Game) -> None:
 def end_turn(game: Game) -> None:
     """Run the capital's clock, and give the next faction its turn and its income."""
     state = game.state
+    state.more_answers = 0
     if not state.over:
         run_clock(game)
     if state.over:

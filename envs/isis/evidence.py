@@ -6,6 +6,7 @@ from ...engine.isis.constants import MAX_HP, NOBODY, Terrain
 from ...engine.isis.knowledge import Knowledge
 from ...engine.isis.routes import JUMPING
 from ...engine.isis.state import FindingKind, Games
+from ...engine.kernel import shared_row
 from ...engine.records import Array
 
 
@@ -20,7 +21,7 @@ class Evidence:
     """Reads only what is public and what is the seat's own. Guesses are made from this and nothing else."""
 
     def __init__(self, arrays: Games, knowledge: Knowledge, game: int, seat: int) -> None:
-        board, empire = min(game, len(arrays.sectors) - 1), arrays.empires[game, seat]
+        board, empire = shared_row(arrays.sectors, game), arrays.empires[game, seat]
         self.seat, self.memory = seat, knowledge.memory[game, seat].copy()
         self.standings, self.systems = knowledge.standings[game].copy(), knowledge.systems[game, seat].copy()
         self.sectors, self.months_to = arrays.sectors[board], knowledge.routes[board]["months"][..., JUMPING]

@@ -2,13 +2,13 @@
 
 import numpy as np
 
+from ...engine.device import CPU
 from ...engine.isis.constants import DEFAULT_PLAN, MAX_HP, NOBODY, UNITS_PER_ROUND
 from ...engine.isis.knowledge import NEVER, Knowledge
 from ...engine.isis.scans import scan_openings
 from ...engine.isis.state import Fleet, Games, System
 from ...engine.isis.tracking import learn
 from ...engine.records import Array, zeros
-from ..snapshot import byte_rows
 from .evidence import Evidence, Sighting
 
 _DOUBT = 0.3  # the spread of the logarithm of a rival's strength and stocks
@@ -138,7 +138,7 @@ def _write_fleets(
     fleets[~hostile] = np.tile(own, len(games))
     table = zeros(Fleet, len(games), arrays.fleets.shape[1])
     table[np.arange(table.shape[1]) < counts.sum(axis=1)[:, None]] = fleets
-    byte_rows(arrays.fleets)[games] = byte_rows(table)
+    CPU.byte_rows(arrays.fleets)[games] = CPU.byte_rows(table)
     empires, others = arrays.empires, np.arange(counts.shape[1]) != evidence.seat
     empires["fleet_count"][games], empires["first_fleet"][games] = counts, counts.cumsum(axis=1) - counts
     empires["next_fleet"][games] = np.where(others, counts + 1, empires["next_fleet"][games])
@@ -173,14 +173,14 @@ def _guess_stocks(arrays: Games, games: Array, evidence: Evidence, random: np.ra
     table["stock"] = np.where(own[:, None], systems["stock"], guessed)
     for field in ("income", "sector", "owner"):
         table[field] = systems[field]
-    byte_rows(arrays.systems)[games] = byte_rows(table)
+    CPU.byte_rows(arrays.systems)[games] = CPU.byte_rows(table)
 
 
 def _rebuild_knowledge(arrays: Games, knowledge: Knowledge, games: Array, evidence: Evidence) -> None:
     """Rivals know what is public and what they see now. The seat keeps its report and its memory."""
     forgotten = (knowledge.memory, knowledge.systems, knowledge.contacts, arrays.findings, arrays.battles)
     for array in forgotten:
-        byte_rows(array)[games] = 0
+        CPU.byte_rows(array)[games] = 0
     knowledge.looked[games] = NEVER
     arrays.empires["finding_count"][games] = arrays.empires["battle_count"][games] = 0
     scan_openings(games, arrays)

@@ -1,6 +1,10 @@
 """A seat's observation and mask, from its View alone."""
 
-from ...engine.bulk import copy_into, stream_into
+from typing import NamedTuple
+
+import numpy as np
+
+from ...engine.bulk import copy_into, draft_for, fill_bytes, publish
 from ...engine.isis.board import sectors_apart
 from ...engine.isis.constants import (
     BELLEVIDIUM,
@@ -15,17 +19,29 @@ from ...engine.isis.constants import (
 from ...engine.isis.knowledge import Knowledge, View, known_contacts, view_at
 from ...engine.isis.state import Empire, Fleet, Games
 from ...engine.isis.tracking import FORGOTTEN_AFTER, likely_hp
-from ...engine.kernel import Scratch, entry, small_kernel
+from ...engine.kernel import Scratch, entry, kernel, shared_row, small_kernel
 from ...engine.records import Array, Table, dtype_of
 from ...engine.spans import as_records
-from ..layout import rescale
-from .features import FleetFeatures, IntelFeatures, SummaryFeatures
+from ..layout import rescale, scaled
+from .features import PLANES, FleetFeatures, IntelFeatures, SummaryFeatures
 from .intents import port_at
 from .masks import unmask_choices
 from .public import LONG_TIME, describe_public
 
 _SUMMARY, _INTEL, _FLEET = map(dtype_of, (SummaryFeatures, IntelFeatures, FleetFeatures))
+_FLEET_FEATURES = _FLEET.itemsize // 4
+_FRESHNESS_STEP, _USUAL_HP = np.float32(1 / PLANES["freshness"]), PLANES["hostile_hp"]
 _UNITS_FOR_TRUST = 10  # a habit counts for half once so many units have been seen
+
+
+class Canvas(NamedTuple):
+    """What all of a batch's observations have in common."""
+
+    bounds: tuple[int, ...]
+    scales: Array
+    terrain: Array  # each map's plane, scaled
+    head_starts: Array
+    draft: Scratch  # of an observation and of a mask
 
 
 @entry
@@ -34,33 +50,38 @@ def observe(
     games: Games,
     knowledge: Knowledge,
     pairs: tuple[Array, Array],
-    bounds: tuple[int, ...],
-    scales: Array,
-    terrain: Array,
-    starts: Array,
-    defaults: Array,
-    draft: Scratch,
+    canvas: Canvas,
     observations: Array,
     masks: Array,
 ) -> None:
-    index, seat = pairs[0][row], pairs[1][row]
-    # Drafted in the cache and copied out whole, as scattered writes to new memory stall.
-    view, (out, mask) = view_at(games, knowledge, index, seat), draft.arrays
+    observe_seat(games, knowledge, pairs[0][row], pairs[1][row], canvas, observations[row], masks[row])
+
+
+@kernel
+def observe_seat(
+    games: Games, knowledge: Knowledge, index: int, seat: int, canvas: Canvas, observation: Array, mask: Array
+) -> None:
+    view, bounds, starts = view_at(games, knowledge, index, seat), canvas.bounds, canvas.head_starts
+    out, allowed = draft_for(observation, canvas.draft.arrays[0]), draft_for(mask, canvas.draft.arrays[1])
     describe_public(view, bounds, out)
     _describe_summary(view, as_records(out[bounds[3] : bounds[4]], _SUMMARY)[0])
     _describe_intel(view, as_records(out[bounds[4] : bounds[5]], _INTEL))
     fleets = as_records(out[bounds[5] : bounds[6]], _FLEET)
     for slot in range(len(view.fleets)):
         _describe_fleet(view, view.fleets[slot], fleets[slot], out[bounds[6] + slot * len(view.systems) :])
-    copy_into(out[bounds[7] :], terrain[min(index, len(terrain) - 1)])
+    copy_into(out[bounds[7] :], canvas.terrain[shared_row(canvas.terrain, index)])
     _describe_sectors(view, out[bounds[8] :], out[bounds[9] :])
-    copy_into(mask, defaults)
+    fill_bytes(allowed, 0)
+    for start in starts[: len(starts) - 1]:
+        allowed[start] = 1
     empire: Empire = games.empires[index, seat]  # pyright: ignore[reportAssignmentType]
     if not empire.rank:
-        unmask_choices(view, fleets, starts, mask)
-    rescale(out, scales)
-    stream_into(observations[row], out)
-    copy_into(masks[row], mask)
+        unmask_choices(view, fleets, starts, allowed)
+    # Only what has been written in the rules' own units: most of an observation is room for more fleets.
+    rescale(out[: bounds[5] + len(view.fleets) * _FLEET_FEATURES], canvas.scales)
+    rescale(out[bounds[6] : bounds[6] + len(view.fleets) * len(view.systems)], canvas.scales[bounds[6] :])
+    publish(observation, out)
+    publish(mask, allowed)
 
 
 @small_kernel
@@ -131,6 +152,6 @@ def _describe_fleet(view: View, fleet: Fleet, row: FleetFeatures, months: Array)
 def _describe_sectors(view: View, freshness: Array, hostile_hp: Array) -> None:
     month = view.memory.month
     for sector in range(len(view.looked)):
-        freshness[sector] = _freshness(month, view.looked[sector])
+        freshness[sector] = np.float32(np.int32(_freshness(month, view.looked[sector]))) * _FRESHNESS_STEP
     for contact in known_contacts(view):
-        hostile_hp[contact.sector] = contact.hp
+        hostile_hp[contact.sector] = scaled(contact.hp, _USUAL_HP)

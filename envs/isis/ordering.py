@@ -17,7 +17,7 @@ from ...engine.isis.constants import (
 from ...engine.isis.knowledge import Knowledge, View, is_own, view_at
 from ...engine.isis.pieces import system_piece
 from ...engine.isis.state import REPAIRS, SPELLS, TRANSFERS, Fleet, Games, Order, State, System, orders_at
-from ...engine.kernel import Scratch, entry, kernel, small_kernel
+from ...engine.kernel import Scratch, kernel, small_kernel
 from ...engine.records import Array, Table
 from . import actions
 from .actions import FLEET_HEADS, FLEET_SPELLS, SYSTEM_SPELLS, Menus, Stance, system_head
@@ -39,7 +39,7 @@ class Sheet(NamedTuple):
     unspent: Array  # [systems, 4]: the stocks as they will be after the orders so far
 
 
-@entry
+@kernel
 def give_orders(
     index: int, games: Games, knowledge: Knowledge, menus: Menus, choices: Array, scratch: Scratch
 ) -> None:

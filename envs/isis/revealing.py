@@ -7,7 +7,7 @@ from ...engine.isis.knowledge import Knowledge, View, view_at
 from ...engine.isis.pieces import live_fleets
 from ...engine.isis.routes import JUMPING
 from ...engine.isis.state import Fleet, Game, Games, game_at
-from ...engine.kernel import entry, small_kernel
+from ...engine.kernel import entry, shared_row, small_kernel
 from ...engine.records import Array, Table, dtype_of
 from ...engine.spans import as_records
 from ..layout import rescale
@@ -16,6 +16,7 @@ from .intents import cargo_of
 from .public import describe_public, seats_after
 
 _SIDE, _CONTEST, _FLEET = map(dtype_of, (SideFeatures, ContestFeatures, TrueFleetFeatures))
+_FLEET_FEATURES = _FLEET.itemsize // 4
 
 
 @entry
@@ -37,8 +38,8 @@ def reveal(
     fleets = as_records(out[bounds[5] : bounds[6]], _FLEET)
     for slot in range(game.state.fleet_count):
         _describe_fleet(view, game.fleets[slot], fleets[slot])
-    copy_into(out[bounds[6] :], terrain[min(index, len(terrain) - 1)])
-    rescale(out, scales)
+    rescale(out[: bounds[5] + game.state.fleet_count * _FLEET_FEATURES], scales)
+    copy_into(out[bounds[6] :], terrain[shared_row(terrain, index)])
 
 
 @small_kernel

@@ -5,26 +5,29 @@ from typing import Any
 
 import numpy as np
 
+from ...engine.device import CPU
 from ...engine.inputs import Json, validate
 from ...engine.jaehadar.constants import MAX_FACTIONS, MAX_MORE_ANSWERS, NOWHERE
 from ...engine.jaehadar.generator import draw_chart
 from ...engine.jaehadar.loading import allocate, load_position
 from ...engine.jaehadar.log import as_case, read_log
-from ...engine.jaehadar.odds import odds_table
+from ...engine.jaehadar.odds import odds_on
 from ...engine.jaehadar.orders import Dispatch, Orders, dispatch
 from ...engine.jaehadar.position import Position
 from ...engine.jaehadar.reading import Reader
 from ...engine.jaehadar.scenario import JaeHadarScenario
-from ...engine.jaehadar.state import Games, Order
+from ...engine.jaehadar.state import Order
 from ...engine.jaehadar.turn import play_orders, set_up
-from ...engine.records import Array, copy_rows, zeros
+from ...engine.kernel import Scratch
+from ...engine.records import Array, zeros
 from ..batch import Batch
 from ..history import History
+from ..stepping import PLAY, Step
 from .actions import choice_count
 from .features import observation_layout
 from .guessing import guess_divisions
-from .observing import observe
-from .ordering import play_choice
+from .observing import Canvas, observe
+from .stepping import Opening, take_step
 
 _TOO_MANY_ANSWERS = {"order": "more", "divisions": 0, "skipped": f"a turn has at most {MAX_MORE_ANSWERS:,}"}
 
@@ -34,24 +37,29 @@ class JaeHadarBatch(Batch):
     encoding_version = 1
 
     def __init__(self, scenario: JaeHadarScenario, *arguments: Any, **options: Any) -> None:
-        self._position, self._maps = scenario.opening, scenario.random_maps
-        provinces = len(self._position.provinces)
-        self.heads = np.array([choice_count(len(self._position.border_ends), provinces)])
+        self._position, self._random_maps = scenario.opening, scenario.random_maps
+        provinces, borders = len(self._position.provinces), len(self._position.border_ends)
+        self.heads = np.array([choice_count(borders, provinces)])
         self.layout = self.state_layout = observation_layout(self._position)
+        self.has_random_maps = self._random_maps is not None
         super().__init__(scenario, *arguments, **options)
-        self._opening = load_position(self._position)
+        first, device = load_position(self._position), self.device
+        self._opening = device.put_all(
+            Opening(*(getattr(first, part).repeat(self._maps, 0) for part in Opening._fields))
+        )
         # One choice makes at most a deployment, and an attack or a move from each province.
-        self.arrays = allocate(self._position, self.games, self.games if self._maps else 1, provinces + 1)
-        if not self._maps:
-            self.arrays = self.arrays._replace(**{table: getattr(self._opening, table) for table in _MAP})
-        self.aims = np.zeros((self.games, provinces), np.int16)
-        self._map_keys = np.zeros(self.games, np.uint64)
+        self.arrays = device.blank(allocate(self._position, self.games, self._maps, provinces + 1))
+        if not self.has_random_maps:
+            self.arrays = self.arrays._replace(**{table: device.put(getattr(first, table)) for table in _MAP})
+        self.aims = device.zeros((self.games, provinces), np.int16)
+        notes = Scratch(tuple(np.zeros(size, np.int32) for size in (provinces, MAX_FACTIONS, borders + 2)))
+        self._canvas = Canvas(self.layout.bounds, odds_on(device), notes)
+        self._map_keys = device.zeros((self._maps,), np.int64)  # unsigned, but torch cannot index those
         self._openings: dict[int, Position] = {}  # of random maps, once they are asked for
         self._logs: dict[int, list[Json]] = {}  # of the turns under way in watched games
-        self._more_answers = np.zeros(self.games, np.int64)
 
     def turns(self) -> Array:
-        return self.arrays.state["round"].astype(np.int64)
+        return self.device.copy(self.arrays.state["round"], np.int64)
 
     def check_orders(self, seat: int, orders: Json) -> Dispatch:
         return dispatch(validate(Orders, orders), self._position.province_names)
@@ -69,35 +77,44 @@ class JaeHadarBatch(Batch):
         return super().watch(game)
 
     def _reader(self, game: int) -> Reader:
+        self._needs_cpu("reading or watching a game")
         return Reader(self._opening_of(game), self.arrays, game)
 
     def _opening_of(self, game: int) -> Position:
-        if self._maps and game not in self._openings:
-            self._openings[game] = self._maps.opening(
-                draw_chart(self._maps.recipe, int(self._map_keys[game]))
-            )
-        return self._openings.get(game, self._position)
+        maps, row = self._random_maps, game % self._maps
+        if maps and row not in self._openings:
+            self._openings[row] = maps.opening(draw_chart(maps.recipe, int(self._map_keys[row]) % 2**64))
+        return self._openings.get(row, self._position)
 
-    def _start(self, games: Array, map_keys: Array, dice_keys: Array) -> None:
-        for array, opening in zip(_lasting(self.arrays), _lasting(self._opening), strict=True):
-            copy_rows(array, games, opening)
-        self.arrays.state["dice_key"][games] = dice_keys[games]
-        self.aims[games], self._more_answers[games], self._map_keys[games] = NOWHERE, 0, map_keys[games]
-        if self._maps:
-            for game in games.tolist():
-                self._openings.pop(game, None)
-                self._maps.lay_out(draw_chart(self._maps.recipe, int(map_keys[game])), self.arrays, game)
-            set_up(games, self.arrays, threads=self.threads)
+    def _launch(self, games: Array, step: Step) -> None:
+        self.device.run(
+            take_step, games, self._ledger, step, self.arrays, self.aims, self._opening, self._canvas
+        )
 
-    def _advance(self, games: Array, actions: Array, orders: Mapping[tuple[int, int], Dispatch]) -> None:
-        seats = self.arrays.state["seat"].copy()
+    def _draw_maps(self, rows: Array, keys: Array) -> None:
+        """Charts are drawn in Python, so on the CPU whatever the device."""
+        assert self._random_maps
+        drawn, device = allocate(self._position, len(rows), len(rows), 0), self.device
+        for part, opening in self._opening._asdict().items():
+            CPU.byte_rows(getattr(drawn, part))[:] = device.get(device.byte_rows(opening)[:1])
+        for row, key in enumerate(keys.tolist()):
+            self._random_maps.lay_out(draw_chart(self._random_maps.recipe, key), drawn, row)
+        set_up(np.arange(len(rows)), drawn, threads=self.threads)
+        for part, table in (
+            self._opening._asdict() | {name: getattr(self.arrays, name) for name in _MAP}
+        ).items():
+            device.byte_rows(table)[rows] = device.put(CPU.byte_rows(getattr(drawn, part)))
+        self._map_keys[rows] = device.put(keys.view(np.int64))
+        self._restored(rows)
+
+    def _advance(self, games: Array, orders: Mapping[tuple[int, int], Dispatch]) -> None:
+        seats = self.device.copy(self.arrays.state["seat"])
         watched = [game for game in self._histories if game in games]
         ordered = {game: given for (game, _), given in orders.items() if game in games}
         overruled = [game for game, given in ordered.items() if not self._play_orders(game, given)]
         choosing = np.setdiff1d(games, list(ordered)) if ordered else games
-        play_choice(choosing, self.arrays, self.aims, actions, threads=self.threads)
+        self._run(PLAY, choosing)
         ended = (self.arrays.state["seat"] != seats) | self.arrays.state["over"]
-        self._more_answers[ended] = 0
         for game in watched:
             self._logs[game] += read_log(self._opening_of(game), self.arrays, game)
             self._logs[game] += [dict(_TOO_MANY_ANSWERS)] if game in overruled else []
@@ -111,33 +128,31 @@ class JaeHadarBatch(Batch):
             orders = zeros(Order, self.games, given.room)
             orders[:, : self.arrays.orders.shape[1]] = self.arrays.orders
             self.arrays = self.arrays._replace(orders=orders)
-        self._more_answers[game] += given.more
-        allowed = bool(self._more_answers[game] <= MAX_MORE_ANSWERS)
+        self.arrays.state["more_answers"][game] += given.more
+        allowed = bool(self.arrays.state["more_answers"][game] <= MAX_MORE_ANSWERS)
         self.aims[game] = NOWHERE
         play_orders(np.array([game]), self.arrays, given.listed, given.more and allowed)
         return allowed
 
     def _observe(self, rows: Array, games: Array, seats: Array, observation: Array, mask: Array) -> None:
-        self._describe(rows, (games, seats), False, observation, mask)
+        self.device.run(
+            observe, rows, self.arrays, self.aims, (games, seats), False, self._canvas, observation, mask
+        )
 
     def _reveal(self, rows: Array, games: Array, seats: Array, state: Array) -> None:
-        self._describe(rows, (games, seats), True, state, np.empty((len(state), self.heads[0]), np.int8))
-
-    def _describe(self, rows: Array, pairs: tuple[Array, Array], all_seeing: bool, *outputs: Array) -> None:
-        provinces, borders = self.aims.shape[1], self.arrays.borders.shape[1]
-        room = tuple(np.empty((len(rows), size), np.int32) for size in (provinces, MAX_FACTIONS, borders + 2))
-        known = (self.arrays, self.aims, odds_table(), pairs, all_seeing, room)
-        observe(rows, *known, self.layout.bounds, *outputs, threads=self.threads)
-
-    def _acting_seats(self) -> Array:
-        return self.arrays.state["seat"][:, None]
+        mask = self.device.empty((len(state), self._mask_size), np.int8)
+        self.device.run(
+            observe, rows, self.arrays, self.aims, (games, seats), True, self._canvas, state, mask
+        )
 
     def _standings(self) -> Array:
         return self.arrays.factions["income"] * (self.arrays.factions["out"] == 0)
 
     def _game_arrays(self) -> tuple[Array, ...]:
-        maps = [getattr(self.arrays, table) for table in _MAP if self._maps]
-        return *_lasting(self.arrays), self.aims, self._more_answers, self._map_keys, *maps
+        maps = (
+            (self._map_keys, *(getattr(self.arrays, table) for table in _MAP)) if self.has_random_maps else ()
+        )
+        return *(getattr(self.arrays, part) for part in Opening._fields), self.aims, *maps
 
     def _restored(self, games: Array) -> None:
         for game in set(self._openings).intersection(games.tolist()):
@@ -150,7 +165,7 @@ class JaeHadarBatch(Batch):
     def _guess_secrets(self, games: Array, seat: int, random: np.random.Generator) -> None:
         state = self.arrays.state[games[0]]
         if state["seat"] != seat:  # the plans of a turn under way are its own faction's secret
-            self.aims[games], self._more_answers[games] = NOWHERE, 0
+            self.aims[games], self.arrays.state["more_answers"][games] = NOWHERE, 0
         if state["fog"]:
             guess_divisions(self.arrays, games, seat, random)
 
@@ -159,11 +174,6 @@ class JaeHadarBatch(Batch):
 
 
 _MAP = ("sites", "links", "borders", "regions")
-
-
-def _lasting(games: Games) -> tuple[Array, ...]:
-    """The arrays that carry a game from one step to the next, its map aside."""
-    return games.state, games.factions, games.provinces, games.holdings
 
 
 BATCH = JaeHadarBatch

@@ -1,10 +1,13 @@
 """An observation and its mask, from what one seat knows."""
 
+from typing import NamedTuple
+
 import numpy as np
 
+from ...engine.bulk import fill_bytes
 from ...engine.jaehadar.constants import CAPITAL_CLOCK, GARRISON, MAX_FACTIONS, NOBODY
-from ...engine.jaehadar.state import Faction, Games, Stage, game_at
-from ...engine.kernel import entry, small_kernel
+from ...engine.jaehadar.state import Faction, Game, Games, Stage, game_at
+from ...engine.kernel import Scratch, entry, kernel, small_kernel
 from ...engine.records import Array
 from ..layout import scaled
 from .actions import DONE
@@ -15,28 +18,40 @@ from .view import Notes, Tables, View, is_hidden, tables_of
 _STEP = np.float32(1 / INDEX_SCALE)  # in single precision, many indices are converted at once
 
 
+class Canvas(NamedTuple):
+    """What all of a batch's observations have in common."""
+
+    bounds: tuple[int, ...]
+    odds: Array
+    notes: Scratch  # the arrays of Notes
+
+
 @entry
 def observe(
     row: int,
     games: Games,
     aims: Array,
-    odds: Array,
     pairs: tuple[Array, Array],
     all_seeing: bool,
-    room: tuple[Array, Array, Array],
-    bounds: tuple[int, ...],
+    canvas: Canvas,
     observations: Array,
     masks: Array,
 ) -> None:
-    index, seat, observation, mask = pairs[0][row], pairs[1][row], observations[row], masks[row]
+    index, seat = pairs[0][row], pairs[1][row]
     game = game_at(games, index)
-    acting = seat == game.state.seat and not game.state.over
-    notes = Notes(room[0][row], room[1][row], room[2][row])
-    view = View(game, seat, game.state.fog and not all_seeing, acting, aims[index], odds, notes)
-    for place in range(len(observation)):
-        observation[place] = 0
-    for choice in range(len(mask)):
-        mask[choice] = 0
+    observe_seat(
+        game, aims[index], seat, game.state.fog and not all_seeing, canvas, observations[row], masks[row]
+    )
+
+
+@kernel
+def observe_seat(
+    game: Game, aims: Array, seat: int, fog: bool, canvas: Canvas, observation: Array, mask: Array
+) -> None:
+    acting, bounds = seat == game.state.seat and not game.state.over, canvas.bounds
+    view = View(game, seat, fog, acting, aims, canvas.odds, Notes(*canvas.notes.arrays))
+    fill_bytes(observation, 0)
+    fill_bytes(mask, 0)
     mask[DONE] = 1
     tables = tables_of(observation, bounds)
     _describe_turn(view, tables)

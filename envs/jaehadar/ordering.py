@@ -6,18 +6,17 @@ from ...engine.jaehadar.combat import attack_hitch
 from ...engine.jaehadar.constants import NOWHERE
 from ...engine.jaehadar.holdings import spare_divisions
 from ...engine.jaehadar.movement import begin_moves
-from ...engine.jaehadar.state import Game, Games, Hitch, OrderKind, Stage, game_at
+from ...engine.jaehadar.state import Game, Hitch, OrderKind, Stage
 from ...engine.jaehadar.turn import carry_out, deploy_leftovers, end_turn
-from ...engine.kernel import entry, small_kernel
+from ...engine.kernel import kernel, small_kernel
 from ...engine.records import Array
 from .actions import DONE, HALF, SHARES, share_of
 from .intents import free_to_join, is_post, reserve_for
 
 
-@entry
-def play_choice(index: int, games: Games, all_aims: Array, actions: Array) -> None:
+@kernel
+def play_choice(game: Game, aims: Array, choice: int) -> None:
     """A stage ends on DONE, or by itself when it has nothing left to choose."""
-    game, aims, choice = game_at(games, index), all_aims[index], actions[index, 0, 0]
     state, stage = game.state, game.state.stage
     state.order_count = 0
     attacks = SHARES * len(game.borders)

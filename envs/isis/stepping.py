@@ -1,0 +1,82 @@
+"""One step of one Isis game: a month."""
+
+from typing import NamedTuple
+
+from ...engine.bulk import copy_into
+from ...engine.isis.knowledge import Knowledge, forget_all
+from ...engine.isis.month import play_month
+from ...engine.isis.scans import scan_openings
+from ...engine.isis.state import Games
+from ...engine.isis.tracking import learn
+from ...engine.kernel import Scratch, entry, shared_row, small_kernel
+from ...engine.records import Array
+from .. import stepping
+from ..stepping import CHECK, OBSERVE, ORDER, PLAY, SEAT, SETTLE, Ledger, Step
+from .actions import Menus
+from .observing import Canvas, observe_seat
+from .ordering import give_orders
+
+_play_month, _scan_opening, _learn = play_month.kernel, scan_openings.kernel, learn.kernel
+
+
+class Opening(NamedTuple):
+    """The rows of `Games` that a game starts from, one for each map."""
+
+    state: Array
+    empires: Array
+    systems: Array
+    fleets: Array
+
+
+@entry
+def take_step(
+    index: int,
+    ledger: Ledger,
+    step: Step,
+    games: Games,
+    knowledge: Knowledge,
+    opening: Opening,
+    menus: Menus,
+    unspent: Scratch,
+    canvas: Canvas,
+) -> None:
+    empires, seen, has_news = games.empires[index], step.seen, False
+    if step.phases & CHECK:
+        stepping.check_choices(ledger, step, index, empires, 0)
+    if stepping.is_playing(empires):
+        if step.phases & ORDER:
+            give_orders(index, games, knowledge, menus, ledger.choices, unspent)
+        if step.phases & PLAY:
+            _play_month(index, games)
+            has_news = True
+    if step.phases & SETTLE:
+        stepping.settle(ledger, seen, index, empires)
+    if stepping.restarts(step, index):
+        stepping.number_next_game(ledger, index)
+        _open(index, games, knowledge, opening)
+        has_news = True
+    if has_news:
+        _learn(index, games, knowledge)
+    if step.phases & SEAT:
+        stepping.seat_actors(seen, index, empires, 0)
+    for seat in range(len(empires) if step.phases & OBSERVE else 0):
+        observe_seat(
+            games,
+            knowledge,
+            index,
+            seat,
+            canvas,
+            seen.observation[index, seat],
+            seen.action_mask[index, seat],
+        )
+
+
+@small_kernel
+def _open(index: int, games: Games, knowledge: Knowledge, opening: Opening) -> None:
+    row = shared_row(opening.state, index)
+    games.state[index] = opening.state[row]
+    copy_into(games.empires[index], opening.empires[row])
+    copy_into(games.systems[index], opening.systems[row])
+    copy_into(games.fleets[index], opening.fleets[row])
+    forget_all(knowledge, index)
+    _scan_opening(index, games)
