@@ -1,14 +1,18 @@
 """Finds games and scenarios by name. A game is a folder of that name in each layer."""
 
+import re
 from importlib import import_module
 from pathlib import Path
 from types import ModuleType
 from typing import Any, Protocol
 
+import numpy as np
+
 from ..configs import shipped
 from .inputs import InputError, Json, blame, read_file, unknown
 
 GAMES = tuple(sorted(path.parent.name for path in Path(__file__).parent.glob("*/adjudication.py")))
+_VARIED = re.compile(r"(?:(?P<game>\w+)/)?varied(?P<numbers>(?:-[\w-]*)?)")
 
 
 class Scenario(Protocol):
@@ -39,9 +43,9 @@ def adjudicate(case: Json) -> Json:
 
 
 def load_scenario(source: str | Path | Json | Scenario, game: str | None = None) -> Scenario:
-    """Load a shipped name, a TOML file, or a position (a JSON file or a dict).
+    """Load a shipped or a varied name, a TOML file, or a position (a JSON file or a dict).
 
-    With `game`, a shipped name needs no prefix, and another game's scenario is refused.
+    With `game`, a name needs no prefix, and another game's scenario is refused.
     """
     if isinstance(source, dict):
         scenario = _from_position(source, "position")
@@ -54,7 +58,27 @@ def load_scenario(source: str | Path | Json | Scenario, game: str | None = None)
     return scenario
 
 
+def draw_varied(name: str, game: str | None = None) -> Json | None:
+    """The content of the scenario `GAME/varied-SEATS-NUMBER`. None for a name of any other kind."""
+    match = _VARIED.fullmatch(name.lower())
+    if not match or (game := match["game"] or game) not in GAMES or Path(name).is_file():
+        return None
+    variety = game_module("engine", game, "variety")
+    with blame(name[:100]):
+        if not (numbers := re.fullmatch(r"-([0-9]{1,20})-([0-9]{1,20})", match["numbers"])):
+            raise InputError(
+                f"write {game}/varied-SEATS-NUMBER, as in varied-3-17; NUMBER has 1 to 20 digits"
+            )
+        seats, number = map(int, numbers.groups())
+        if seats not in variety.SEATS:
+            raise InputError(f"{game} seats {variety.SEATS[0]} to {variety.SEATS[-1]}, not {seats}")
+    return variety.draw_scenario(np.random.default_rng((seats, number)), seats)
+
+
 def _from_name(name: str, game: str | None) -> Scenario:
+    if varied := draw_varied(name, game):
+        full_name = f"{varied['game']}/{Path(name.lower()).name}"
+        return game_module("engine", varied["game"], "scenario").from_toml(varied, full_name)
     names = shipped("scenarios")
     known = next((key for key in (name.lower(), f"{game}/{name.lower()}") if key in names), None)
     path = names[known] if known else Path(name)

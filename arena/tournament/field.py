@@ -17,7 +17,7 @@ from ...agents.agent import Agent
 from ...agents.naming import make_agent, names_code
 from ...agents.script import Script, styles_of
 from ...configs import shipped
-from ...engine.games import load_scenario
+from ...engine.games import draw_varied, load_scenario
 from ...engine.inputs import blame, read_file
 from ...engine.records import Array
 from ...envs.batch import make_batch
@@ -70,7 +70,7 @@ class Field:
         parts: dict[str, Any] = {"the version of the rules": RULES_VERSION}
         for entry in self._config.scenarios:
             path = shipped("scenarios").get(entry.source, Path(entry.source))
-            parts[f"the scenario {entry.name!r}"] = read_file(path)
+            parts[f"the scenario {entry.name!r}"] = draw_varied(entry.source) or read_file(path)
         for entry in self._config.agents:
             for game in {scenario.game for scenario in self.scenarios.values()}:
                 parts[f"the {game} agent {entry.name!r}"] = _essence(

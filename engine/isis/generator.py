@@ -1,4 +1,4 @@
-"""A new map for each game. It is fair because it looks the same from every seat."""
+"""A new map for each game. A symmetric one is fair because it looks the same from every seat."""
 
 from collections.abc import Callable
 from typing import NamedTuple
@@ -17,6 +17,7 @@ from .state import Games, System
 _TRIES = 24  # sectors drawn for each system, of which the best is taken
 _SPACING = 3  # systems any nearer are a single jump apart
 _LONGEST_WALL = 4
+_HOME_PASSES = 4
 
 # Square sectors turn about the centre as (x, y), hex ones as axial (q, r).
 _Turn = Callable[[int, int], tuple[int, int]]
@@ -45,7 +46,9 @@ class Recipe(NamedTuple):
     """Systems come in sets, one of each set for each seat. The centre's, if any, comes last."""
 
     images: Array  # [seat, sector]: the sector that is to this seat what the given one is to seat 0
-    sites: Array  # the sectors in which a set of systems fits
+    sites: Array  # the sectors in which a set of systems fits; without symmetry, one system
+    seats: int
+    is_symmetric: bool
     width: int
     is_hex: bool
     well: int
@@ -54,11 +57,15 @@ class Recipe(NamedTuple):
     hazard_sectors: int
 
 
+def has_symmetry(grid: str, seats: int) -> bool:
+    return (grid, seats) in _SYMMETRIES
+
+
 def symmetry(grid: str, size: int, seats: int) -> tuple[Array, Array]:
     """The `images` and `sites` of a board."""
-    if (grid, seats) not in _SYMMETRIES:
+    if not has_symmetry(grid, seats):
         counts = ", ".join(str(count) for kind, count in _SYMMETRIES if kind == grid)
-        raise InputError(f"a symmetric {grid} map seats {counts} empires, not {seats}")
+        raise InputError(f"a symmetric {grid} map seats {counts} empires, not {seats}; set symmetric = false")
     middle = size // 2
     images = np.full((seats, size * size), NOWHERE, np.int64)
 
@@ -78,6 +85,12 @@ def symmetry(grid: str, size: int, seats: int) -> tuple[Array, Array]:
     )
 
 
+def no_symmetry(size: int) -> tuple[Array, Array]:
+    """The `images` and `sites` of a board on which nothing is repeated."""
+    sectors = np.arange(size * size, dtype=np.int64)
+    return sectors.reshape(1, -1), np.delete(sectors, len(sectors) // 2)
+
+
 def streams_for(keys: Array) -> Array:
     streams = zeros(Stream, len(keys))
     streams["key"] = keys
@@ -89,26 +102,30 @@ def generate_maps(index: int, games: Games, routes: Array, recipe: Recipe, strea
     """Redraw the terrain and the places of the systems. Each empire's fleets start at its first system."""
     sectors, systems, stream = games.sectors[index], games.systems[index], streams[index]
     number_sectors(sectors, recipe.width)
-    _place_systems(sectors, systems, recipe, stream)
-    hazard = recipe.hazard_sectors
-    while True:
-        _lay_hazard(sectors, recipe, stream, hazard)
-        survey(sectors, recipe.width, recipe.is_hex, recipe.well)
-        chart(sectors, routes[index], 0, systems[0].sector, WALKING)
-        if hazard == 0 or _are_joined_by_open_space(sectors, systems, routes[index]):
-            break
-        hazard -= 1
+    _place_centre(sectors, systems, recipe)
+    if recipe.is_symmetric:
+        _place_sets(sectors, systems, recipe, stream)
+        _lay_hazard_until_joined(sectors, systems, routes[index], recipe, stream)
+    else:
+        _scatter_systems(sectors, systems, recipe, stream)
+        _lay_hazard(sectors, recipe, stream, recipe.hazard_sectors)
+        _breach_walls(sectors, systems, routes[index], recipe, stream)
     for fleet in games.fleets[index][: games.state[index].fleet_count]:
         fleet.sector = fleet.destination = systems[fleet.seat].sector
 
 
 @small_kernel
-def _place_systems(sectors: Table[Sector], systems: Table[System], recipe: Recipe, stream: Stream) -> None:
-    seats, centre = len(recipe.images), len(sectors) // 2
+def _place_centre(sectors: Table[Sector], systems: Table[System], recipe: Recipe) -> None:
+    centre = len(sectors) // 2
     for sector in sectors:
         sector.system = NOWHERE
-    if len(systems) > recipe.sets * seats:
+    if len(systems) > recipe.sets * recipe.seats:
         systems[len(systems) - 1].sector, sectors[centre].system = centre, len(systems) - 1
+
+
+@small_kernel
+def _place_sets(sectors: Table[Sector], systems: Table[System], recipe: Recipe, stream: Stream) -> None:
+    seats = recipe.seats
     for system_set in range(recipe.sets):
         best, best_merit, tries = NOWHERE, -1, 0
         while tries < _TRIES or best == NOWHERE:
@@ -126,7 +143,7 @@ def _place_systems(sectors: Table[Sector], systems: Table[System], recipe: Recip
 @kernel
 def _merit(sectors: Table[Sector], systems: Table[System], recipe: Recipe, system_set: int, site: int) -> int:
     """Homes want to be far apart. Other systems want elbow room, and owned ones to be near their home."""
-    seats, here = len(recipe.images), sectors[site]
+    seats, here = recipe.seats, sectors[site]
     from_rivals = recipe.width
     for seat in range(1, seats):
         from_rivals = min(from_rivals, sectors_apart(here, sectors[recipe.images[seat, site]]))
@@ -140,8 +157,83 @@ def _merit(sectors: Table[Sector], systems: Table[System], recipe: Recipe, syste
 
 
 @small_kernel
+def _scatter_systems(sectors: Table[Sector], systems: Table[System], recipe: Recipe, stream: Stream) -> None:
+    # The first homes are placed blind, and may leave the last no room. So each then moves, seeing the rest.
+    for turn in range(_HOME_PASSES * recipe.seats):
+        _settle(sectors, systems, recipe, stream, turn % recipe.seats, min(turn, recipe.seats))
+    for system in range(recipe.seats, recipe.sets * recipe.seats):
+        _settle(sectors, systems, recipe, stream, system, system)
+
+
+@kernel
+def _settle(
+    sectors: Table[Sector], systems: Table[System], recipe: Recipe, stream: Stream, system: int, placed: int
+) -> None:
+    """Put one system in the best of some free sectors. One among the `placed` moves only to a better."""
+    best, best_merit, tries = NOWHERE, -1, 0
+    if system < placed:
+        best = systems[system].sector
+        best_merit = _lone_merit(sectors, systems[:placed], recipe, system, best)
+        sectors[best].system = NOWHERE
+    while tries < _TRIES or best == NOWHERE:
+        site = recipe.sites[draw_below(stream, len(recipe.sites))]
+        merit = _lone_merit(sectors, systems[:placed], recipe, system, site)
+        if sectors[site].system == NOWHERE and merit > best_merit:
+            best, best_merit = site, merit
+        tries += 1
+    systems[system].sector, sectors[best].system = best, system
+
+
+@kernel
+def _lone_merit(sectors: Table[Sector], placed: Table[System], recipe: Recipe, system: int, site: int) -> int:
+    """As `_merit`. With no symmetry to share them out, systems also want to be on their own seat's side."""
+    seat, here = system % recipe.seats, sectors[site]
+    from_centre, from_rivals = sectors_apart(here, sectors[len(sectors) // 2]), recipe.width
+    for rival in range(min(recipe.seats, len(placed))):
+        if rival != seat:
+            from_rivals = min(from_rivals, sectors_apart(here, sectors[placed[rival].sector]))
+    if system < recipe.seats:
+        return 2 * min(from_rivals, int(recipe.width / recipe.seats**0.5) + 1) + (from_centre >= _SPACING)
+    room = min(from_centre, _SPACING)
+    for other in placed:
+        room = min(room, sectors_apart(here, sectors[other.sector]))
+    from_home = sectors_apart(here, sectors[placed[seat].sector])
+    if system < recipe.owned_sets * recipe.seats:
+        return 2 * room + 3 * (from_home < from_rivals) + (from_home <= _SPACING + 1)
+    return 2 * room + (from_home <= from_rivals)
+
+
+@small_kernel
+def _lay_hazard_until_joined(
+    sectors: Table[Sector], systems: Table[System], routes: Array, recipe: Recipe, stream: Stream
+) -> None:
+    for hazard in range(recipe.hazard_sectors, -1, -1):
+        _lay_hazard(sectors, recipe, stream, hazard)
+        survey(sectors, recipe.width, recipe.is_hex, recipe.well)
+        chart(sectors, routes, 0, systems[0].sector, WALKING)
+        if _are_joined_by_open_space(sectors, systems, routes):
+            return
+
+
+@small_kernel
+def _breach_walls(
+    sectors: Table[Sector], systems: Table[System], routes: Array, recipe: Recipe, stream: Stream
+) -> None:
+    """Clear every system's way to one of them. Without symmetry, walls seldom leave all joined by luck."""
+    meeting = systems[draw_below(stream, len(systems))].sector
+    survey(sectors, recipe.width, recipe.is_hex, recipe.well)
+    chart(sectors, routes, 0, meeting, WALKING)
+    for system in systems:
+        sector = system.sector
+        while sector != meeting:
+            sector = routes[sector, 0].first_step[WALKING]
+            sectors[sector].terrain = Terrain.OPEN
+    survey(sectors, recipe.width, recipe.is_hex, recipe.well)
+
+
+@kernel
 def _lay_hazard(sectors: Table[Sector], recipe: Recipe, stream: Stream, wanted: int) -> None:
-    """Short straight walls, each repeated for every seat."""
+    """Short straight walls, each repeated in every image."""
     for sector in range(len(sectors)):
         sectors[sector].terrain = Terrain.EDGE if recipe.images[0, sector] == NOWHERE else Terrain.OPEN
     for _ in range(len(sectors)):

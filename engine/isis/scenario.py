@@ -32,7 +32,7 @@ from .constants import (
     UNITS_PER_ROUND,
     Terrain,
 )
-from .generator import Recipe, symmetry
+from .generator import Recipe, no_symmetry, symmetry
 from .position import (
     Board,
     Cargo,
@@ -111,6 +111,7 @@ class Generator(Model):
     """Each `owned` and `unowned` system is repeated for every empire."""
 
     size: Annotated[int, between(5, MAX_SIDE - 1)]
+    symmetric: Flag = True
     hazard_percent: Annotated[int, between(0, 50)] = 30
     owned: Annotated[list[Wealth], Field(min_length=1, max_length=MAX_SYSTEMS)]
     unowned: Annotated[list[Wealth], Field(max_length=MAX_SYSTEMS)] = Field(default_factory=list)
@@ -203,7 +204,7 @@ def _placeholder(scenario: GeneratedScenario) -> tuple[DrawnScenario, Recipe]:
     size, sets = generator.size, [*generator.owned, *generator.unowned]
     if size % 2 == 0:
         raise InputError("size: must be odd, so that the board has a centre")
-    images, sites = symmetry(scenario.grid, size, len(empires))
+    images, sites = symmetry(scenario.grid, size, len(empires)) if generator.symmetric else no_symmetry(size)
     if (count := len(sets) * len(empires)) > min(len(sites) // 2, MAX_SYSTEMS - bool(generator.centre)):
         raise InputError(
             f"{count} systems are too many for a board of size {size} (and {MAX_SYSTEMS} at most)"
@@ -224,6 +225,8 @@ def _placeholder(scenario: GeneratedScenario) -> tuple[DrawnScenario, Recipe]:
     recipe = Recipe(
         images=images,
         sites=sites,
+        seats=len(empires),
+        is_symmetric=generator.symmetric,
         width=size,
         is_hex=scenario.grid == "hex",
         well=size * size // 2 if generator.well else NOWHERE,

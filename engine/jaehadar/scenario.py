@@ -56,7 +56,7 @@ _ByProvince = Field(max_length=MAX_PROVINCES)
 _Seated = Field(min_length=2, max_length=MAX_FACTIONS)
 
 # Enough for the provinces and planets of any generated map.
-_NAMES = [
+PLACE_NAMES = [
     start + middle + end
     for middle, end, start in product(
         ("", "ar", "el", "im", "ov"),
@@ -80,7 +80,7 @@ _NAMES = [
         ),
     )
 ]
-Random(0).shuffle(_NAMES)
+Random(0).shuffle(PLACE_NAMES)
 
 
 class DrawnRegion(Model):
@@ -136,7 +136,7 @@ class RandomMaps(NamedTuple):
 
     def opening(self, chart: Chart) -> Position:
         """Provinces and regions have the same names, in the same order, on every chart."""
-        names, planets = _NAMES[: len(chart.places)], reversed(_NAMES)
+        names, planets = PLACE_NAMES[: len(chart.places)], reversed(PLACE_NAMES)
         unplaced, borders = iter(names), {name: [] for name in names}
         for one, other in chart.borders:
             borders[names[one]].append(names[other])
