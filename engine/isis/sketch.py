@@ -54,9 +54,7 @@ def draw_sketch(random: np.random.Generator, generator: Json, empires: tuple[str
 def _terrain(random: np.random.Generator, size: int, hazard: float) -> tuple[Array, Array]:
     """The board, and its largest stretch of open space."""
     stretch = random.uniform(0.75, 1.33)
-    shape = np.clip(np.rint([(size + 0.5) * stretch, (size + 0.5) / stretch]), _SHORTEST, _LONGEST).astype(
-        int
-    )
+    shape = np.clip(np.ceil([size * stretch, size / stretch]), _SHORTEST, _LONGEST).astype(int)
     rows, columns = np.meshgrid(*(np.linspace(-1, 1, side) for side in shape), indexing="ij")
     remoteness = np.hypot(rows, columns) + 0.2 * _noise(random, shape, 1.2)
     edge = remoteness > np.quantile(remoteness, random.uniform(0.82, 0.97) if happens(random, 0.6) else 1)

@@ -5,12 +5,14 @@ from typing import NamedTuple
 
 import networkx
 import numpy as np
+from scipy.spatial import Delaunay
 
 from ..chance import happens, pick, whole
 from ..records import Array
 
 SMALLEST_REGION, LARGEST_REGION = 3, 12
 _CANDIDATES = 10  # drawn for each point, of which the loneliest is taken
+_BLUNTEST = 1.35  # a side's square over the sum of the other two's, at an angle of about 110 degrees
 
 
 class Geography(NamedTuple):
@@ -88,8 +90,8 @@ def _planet_sizes(random: np.random.Generator, provinces: int, style: _Style) ->
 
 
 def _orbits(random: np.random.Generator, radii: Array) -> Array:
-    """Centres for planets, the largest first, each as near the middle as there is room."""
-    centres, order = np.zeros(len(radii), complex), np.argsort(-radii, kind="stable")
+    """Centres for planets, each in turn as near the middle as there is room."""
+    centres, order = np.zeros(len(radii), complex), random.permutation(len(radii))
     for count, planet in enumerate(order[1:], 1):
         placed = order[:count]
         clearances = radii[placed] + radii[planet] + 1.8
@@ -114,10 +116,13 @@ def _scatter(random: np.random.Generator, count: int, elongation: float) -> Arra
 
 
 def _neighbours(points: Array) -> networkx.Graph:
-    """The Gabriel graph: Delaunay's without the slivers. It is connected, and no two borders cross."""
+    """The Delaunay graph, less the long sides of slivers. It is connected, and no two borders cross."""
+    triangles = Delaunay(np.column_stack([points.real, points.imag])).simplices
+    sides = np.sort(np.concatenate([triangles[:, :2], triangles[:, 1:], triangles[:, ::2]]))
+    ones, others = np.unique(sides, axis=0).T
     squares = abs(points[:, None] - points) ** 2
-    clear = np.array([(row[:, None] + squares).min(axis=0) >= row - 1e-9 for row in squares])
-    return networkx.Graph([(one, other) for one, other in np.argwhere(np.triu(clear, 1)).tolist()])
+    kept = squares[ones, others] < _BLUNTEST * (squares[ones] + squares[others]).min(axis=1)
+    return networkx.Graph(list(zip(ones[kept].tolist(), others[kept].tolist(), strict=True)))
 
 
 def _surface(random: np.random.Generator, places: Array, style: _Style) -> Geography:

@@ -18,13 +18,6 @@ _FACTIONS = ("Sarkanos", "Vankriegor", "Cohaji", "Voxen", "Arikotnia", "Earth Al
 _MOST_PROVINCES = 130
 _CAPITALS_APART = 4  # borders, at least
 _SPACING = 100  # between provinces, in the drawing
-_HOMELANDS: dict[int, float] = {
-    1: 2,
-    2: 1,
-    3: 2,
-    4: 5,
-    5: 1,
-}  # the weight of each number of starting provinces
 
 
 def draw_scenario(random: np.random.Generator, seats: int) -> Json:
@@ -62,10 +55,10 @@ def _irregular_map(random: np.random.Generator, seats: int, provinces: int) -> J
         if hops[np.ix_(capitals, capitals)][np.triu_indices(seats, 1)].min() >= _CAPITALS_APART:
             break
     names = PLACE_NAMES[:provinces]
-    holdings = _homelands(random, hops, capitals, min(pick(random, _HOMELANDS), provinces // seats // 2))
-    divisions = (
-        _deal_out(random, hops, holdings) if happens(random, 0.12) else _strongholds(random, hops, holdings)
-    )
+    homeland = min(pick(random, {1: 2, 2: 1, 3: 2, 4: 5, 5: 1}), provinces // seats // 2)
+    holdings = _homelands(random, hops, capitals, homeland)
+    fill = _deal_out if happens(random, 0.12) else _strongholds
+    divisions = fill(random, hops, holdings)
     return {
         "factions": _factions(random, [[names[province] for province in held] for held in holdings]),
         "regions": _regions(random, geography),
@@ -135,11 +128,12 @@ def _regions(random: np.random.Generator, geography: Geography) -> list[Json]:
     rate, whim = random.triangular(0.2, 0.75, 1.4), pick(random, {0.0: 3, 0.2: 4, 0.5: 3})
     names, regions = reversed(PLACE_NAMES), []
     for planet in geography.planets:
-        planet_name = next(names)
+        # A whole world is drawn best with no disc, as each region's name then stands beside it.
+        on_planet = {"planet": next(names)} if len(geography.planets) > 1 else {}
         regions += [
             {
-                "name": next(names) if len(planet) > 1 else planet_name,
-                "planet": planet_name,
+                "name": next(names),
+                **on_planet,
                 "bonus": max(round(rate * len(region) * np.exp(whim * random.uniform(-1.5, 1.5))), 1),
                 "provinces": [PLACE_NAMES[province] for province in region],
             }

@@ -1,6 +1,7 @@
 """Generated maps are fair, joined up, and new for each game."""
 
 import json
+from itertools import combinations
 
 import networkx as nx
 import pytest
@@ -13,13 +14,14 @@ from starseat.envs import make_batch
 TABLES = [("square", 2), ("square", 4), ("square", 8), ("hex", 2), ("hex", 3), ("hex", 4), ("hex", 6)]
 
 
-def recipe(folder, grid, seats, size=13):
+def recipe(folder, grid, seats, size=13, symmetric=True):
     (path := folder / "recipe.toml").write_text(f"""
         game = "isis"
         grid = "{grid}"
         empires = {json.dumps([f"Empire {seat}" for seat in range(seats)])}
         [generator]
         size = {size}
+        symmetric = {json.dumps(symmetric)}
         owned = [{{ name = "Home", income = [12, 5, 8, 2] }}]
         unowned = [{{ name = "Colony", income = [8, 4, 5, 1] }}]
         centre = {{ name = "Eye", income = [14, 6, 8, 3] }}
@@ -62,6 +64,22 @@ def test_a_map_is_the_same_from_every_seat_and_joined_by_open_space(tmp_path, gr
         assert Terrain.HAZARD in chart.terrain.values()
         starts = {(fleet["empire"], fleet["sector"]) for fleet in opening["fleets"]}
         assert starts == {(home["owner"], home["sector"]) for home in homes}
+        assert load_scenario(opening).opening.model_dump() == opening
+
+
+@pytest.mark.parametrize("grid", ["square", "hex"])
+@pytest.mark.parametrize("seats", range(2, 9))
+def test_a_map_without_symmetry_has_homes_apart_and_is_joined_by_open_space(tmp_path, grid, seats):
+    maps = openings(recipe(tmp_path, grid, seats, symmetric=False), 4)
+    assert len({tuple(opening["board"]) for opening in maps}) == 4
+    for opening in maps:
+        chart, homes = Chart(opening), [system["sector"] for system in opening["systems"][:seats]]
+        board = graph(chart)
+        assert min(nx.shortest_path_length(board, *pair) for pair in combinations(homes, 2)) >= 4
+        safe = board.subgraph(name for name, kind in chart.terrain.items() if kind == Terrain.OPEN)
+        assert set(chart.systems) <= nx.node_connected_component(safe, homes[0])
+        assert 0.65 < len(safe) / len(board) < 0.8
+        assert {fleet["sector"] for fleet in opening["fleets"]} == set(homes)
         assert load_scenario(opening).opening.model_dump() == opening
 
 
