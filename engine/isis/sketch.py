@@ -28,7 +28,7 @@ def draw_sketch(random: np.random.Generator, generator: Json, empires: tuple[str
         return taken[-1]
 
     if "centre" in generator:
-        systems.append(generator["centre"] | {"sector": names[settle(distances[homes].min(axis=0))]})
+        systems.append(generator["centre"] | {"sector": names[settle(-distances[homes].max(axis=0))]})
     for number, wealth in enumerate([*generator["owned"], *generator["unowned"]]):
         owned = number < len(generator["owned"])
         for seat, (empire, home) in enumerate(zip(empires, homes, strict=True)):

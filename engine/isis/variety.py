@@ -126,7 +126,8 @@ def _victory_systems(random: np.random.Generator, generator: Json, seats: int) -
     systems = _systems(generator, seats)
     if happens(random, 0.1):
         return systems + 1  # only the score, or the last rival's end, decides
-    # A victor has at least taken two systems, and some of a rival's share.
-    least = max(systems // 2 + 1, len(generator["owned"]) + 2, math.ceil(systems / seats) + 1)
-    most = systems if seats == 2 else round(systems * 0.8)
-    return whole(random, least, max(least, most))
+    if seats == 2:
+        # A bare majority would go to whoever is nearer the unowned systems, without a fight.
+        return whole(random, systems * 3 // 4 + 1, systems)
+    least, most = systems // 2 + 1, round(systems * 0.8)
+    return whole(random, least, most)

@@ -111,7 +111,7 @@ def _strongholds(random: np.random.Generator, hops: Array, holdings: list[list[i
 
 def _factions(random: np.random.Generator, holdings: list[list[str]]) -> list[Json]:
     spare = whole(random, *pick(random, {(0, 3): 2, (4, 4): 4, (5, 10): 3, (11, 20): 1}))
-    for_last_seat = pick(random, {0: 4, 2: 3, 4: 2, 6: 1})  # to offset moving first
+    for_last_seat = pick(random, {0: 4, 1: 2, 2: 3, 4: 1})  # to offset moving first
     return [
         {
             "name": _FACTIONS[seat],
