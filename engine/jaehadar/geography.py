@@ -98,7 +98,7 @@ def _orbits(random: np.random.Generator, radii: Array) -> Array:
         sites = (centres[placed] + clearances * np.exp(1j * math.tau * random.random((24, count)))).ravel()
         sites = sites[(abs(sites[:, None] - centres[placed]) > clearances - 0.01).all(axis=1)]
         # Beyond them all there is always room.
-        sites = np.append(sites, (centres[placed].real + clearances).max())
+        sites = np.append(sites, (np.real(centres[placed]) + clearances).max())
         centres[planet] = sites[abs(sites).argmin()]
     return centres
 
@@ -107,7 +107,7 @@ def _scatter(random: np.random.Generator, count: int, elongation: float) -> Arra
     """Points in an ellipse about 0, irregular but never crowded."""
     shape = (count, _CANDIDATES)
     disc = np.sqrt(random.random(shape) * count / math.pi) * np.exp(1j * math.tau * random.random(shape))
-    candidates = disc.real * elongation**0.5 + 1j * disc.imag / elongation**0.5
+    candidates = np.real(disc) * elongation**0.5 + 1j * np.imag(disc) / elongation**0.5
     points = candidates[:, 0].copy()
     for index in range(1, count):
         room = abs(candidates[index, :, None] - points[:index]).min(axis=1)
@@ -117,7 +117,7 @@ def _scatter(random: np.random.Generator, count: int, elongation: float) -> Arra
 
 def _neighbours(points: Array) -> networkx.Graph:
     """The Delaunay graph, less the long sides of slivers. It is connected, and no two borders cross."""
-    triangles = Delaunay(np.column_stack([points.real, points.imag])).simplices
+    triangles = Delaunay(np.column_stack([np.real(points), np.imag(points)])).simplices
     sides = np.sort(np.concatenate([triangles[:, :2], triangles[:, 1:], triangles[:, ::2]]))
     ones, others = np.unique(sides, axis=0).T
     squares = abs(points[:, None] - points) ** 2

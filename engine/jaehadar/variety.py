@@ -33,7 +33,7 @@ def draw_scenario(random: np.random.Generator, seats: int) -> Json:
     }
     if happens(random, 1 / 3):
         return settings | {"factions": list(_FACTIONS[:seats]), "generator": _generator(random, share)}
-    return settings | _irregular_map(random, seats, seats * share)
+    return settings | _irregular_map(random, seats, share)
 
 
 def _generator(random: np.random.Generator, share: int) -> Json:
@@ -46,7 +46,8 @@ def _generator(random: np.random.Generator, share: int) -> Json:
     }
 
 
-def _irregular_map(random: np.random.Generator, seats: int, provinces: int) -> Json:
+def _irregular_map(random: np.random.Generator, seats: int, share: int) -> Json:
+    provinces = seats * share
     draw = draw_world if happens(random, 0.55) else draw_planets
     while True:
         geography = draw(random, provinces)
@@ -55,12 +56,12 @@ def _irregular_map(random: np.random.Generator, seats: int, provinces: int) -> J
         if hops[np.ix_(capitals, capitals)][np.triu_indices(seats, 1)].min() >= _CAPITALS_APART:
             break
     names = PLACE_NAMES[:provinces]
-    homeland = min(pick(random, {1: 2, 2: 1, 3: 2, 4: 5, 5: 1}), provinces // seats // 2)
+    homeland = min(pick(random, {1: 2, 2: 1, 3: 2, 4: 5, 5: 1}), share // 2)
     holdings = _homelands(random, hops, capitals, homeland)
     fill = _deal_out if happens(random, 0.12) else _strongholds
     divisions = fill(random, hops, holdings)
     return {
-        "factions": _factions(random, [[names[province] for province in held] for held in holdings]),
+        "factions": _factions(random, [[names[province] for province in held] for held in holdings], share),
         "regions": _regions(random, geography),
         "borders": {
             name: [names[other] for other in sorted(geography.borders[province]) if other > province]
@@ -109,8 +110,9 @@ def _strongholds(random: np.random.Generator, hops: Array, holdings: list[list[i
     return {province: whole(random, 4, 15) for province in random.permutation(remote)[:count].tolist()}
 
 
-def _factions(random: np.random.Generator, holdings: list[list[str]]) -> list[Json]:
+def _factions(random: np.random.Generator, holdings: list[list[str]], share: int) -> list[Json]:
     spare = whole(random, *pick(random, {(0, 3): 2, (4, 4): 4, (5, 10): 3, (11, 20): 1}))
+    spare = min(spare, share // 2)  # on a small map, a large army would march straight to a capital
     for_last_seat = pick(random, {0: 4, 1: 2, 2: 3, 4: 1})  # to offset moving first
     return [
         {

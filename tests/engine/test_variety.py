@@ -37,7 +37,7 @@ def test_each_name_is_its_own_valid_scenario(game, seats):
 @pytest.mark.parametrize(("game", "seats"), TABLES)
 def test_skill_decides_the_games(game, seats):
     scripted, random = make_agent("scripted"), make_agent("random")
-    results = [play_match(f"{game}/varied-{seats}-{number}", scripted, random, seats) for number in range(3)]
+    results = [play_match(f"{game}/varied-{seats}-{number}", scripted, random, 8) for number in range(4)]
     assert sum(result.win_share for result in results) / len(results) > 0.7
     assert min(result.mean_turns for result in results) > 2
 
