@@ -14,32 +14,39 @@ from ..engine.games import GAMES, game_module
 from ..engine.inputs import InputError, Json, OpenModel, between, blame, format_version, unknown, validate
 from ..engine.outputs import write_atomically
 from .flat import FlatPolicy, FlatShape
-from .network import NamedLinear, Policy, new_policy
+from .network import Critic, NamedLinear, Policy, new_critic, new_policy
 
-FORMAT_VERSION = 2  # which added `flat`
-POLICY_FILE = "policy.safetensors"
-MAX_WIDTH = 1024
+FORMAT_VERSION = 3  # 2 added `flat`; 3 added `depth` and critics
+POLICY_FILE, CRITIC_FILE = "policy.safetensors", "critic.safetensors"
+MAX_WIDTH, MAX_DEPTH = 1024, 8
 _HEADER_KEY = "starseat"
 _MISFIT = "has weights that do not fit the network that it describes"
 
 
 class Description(OpenModel):
     version: Annotated[int, between(1), format_version(FORMAT_VERSION)] = FORMAT_VERSION
-    kind: Literal["policy", "run"] = "policy"
+    kind: Literal["policy", "critic", "run"] = "policy"
     game: str
     encoding_version: int
     width: Annotated[int, between(8, MAX_WIDTH)] = 64
+    depth: Annotated[int, between(0, MAX_DEPTH)] = 0
     features: dict[str, list[str]]  # for each layer that reads features, their names in order
     flat: FlatShape | None = None  # a plain network, in place of the game's own of that width
     training: Json = Field(default_factory=dict)
 
 
-def describe(game: str, width: int, network: nn.Module, training: Json) -> Description:
+def describe(game: str, policy: Policy, network: nn.Module, training: Json) -> Description:
+    """Of a network that has the policy's size."""
     layers = {
         name: layer.features for name, layer in network.named_modules() if isinstance(layer, NamedLinear)
     }
     return Description(
-        game=game, encoding_version=_encoding(game), width=width, features=layers, training=training
+        game=game,
+        encoding_version=_encoding(game),
+        width=policy.width,
+        depth=policy.depth,
+        features=layers,
+        training=training,
     )
 
 
@@ -49,7 +56,7 @@ def save_policy(path: Path, game: str, policy: Policy, training: Json) -> None:
             game=game, encoding_version=_encoding(game), features={}, flat=policy.shape, training=training
         )
     else:
-        description = describe(game, policy.width, policy, training)
+        description = describe(game, policy, policy, training)
     write_checkpoint(path, description, policy.state_dict())
 
 
@@ -59,13 +66,32 @@ def load_policy(path: Path, allow_flat: bool = False) -> tuple[Policy, Descripti
     description, tensors = read_checkpoint(path)
     with blame(path):
         if description.kind != "policy":
-            raise InputError(f"holds a trainer's state; the agent is its folder, or {POLICY_FILE} beside it")
+            held = "a trainer's state" if description.kind == "run" else "a critic"
+            raise InputError(f"holds {held}; the agent is its folder, or {POLICY_FILE} beside it")
         if description.flat and not allow_flat:
             raise InputError("holds a plain network, which can play but cannot be trained further here")
         with torch.random.fork_rng(devices=[]):  # the weights drawn here are replaced; the user's draws go on
             policy = _blank_policy(description, tensors)
         load_weights(policy, align_features(policy, description, tensors))
     return policy.eval(), description
+
+
+def save_critic(path: Path, game: str, policy: Policy, critic: Critic) -> None:
+    description = describe(game, policy, critic, {}).model_copy(update={"kind": "critic"})
+    write_checkpoint(path, description, critic.state_dict())
+
+
+def load_critic(path: Path, policy: Description) -> Critic | None:
+    """The critic that lies beside a policy, or in its run's folder, if there is one that goes with it."""
+    if not (path := (path if path.is_dir() else path.parent) / CRITIC_FILE).exists():
+        return None
+    description, tensors = read_checkpoint(path)
+    if (description.game, description.width, description.depth) != (policy.game, policy.width, policy.depth):
+        return None
+    with blame(path), torch.random.fork_rng(devices=[]):
+        critic = new_critic(description.game, description.width, description.depth)
+        load_weights(critic, align_features(critic, description, tensors))
+    return critic.eval()
 
 
 def write_checkpoint(path: Path, description: Description, tensors: dict[str, Tensor]) -> None:
@@ -128,7 +154,7 @@ def load_weights(network: nn.Module, tensors: dict[str, Tensor]) -> None:
 
 def _blank_policy(description: Description, tensors: dict[str, Tensor]) -> Policy:
     if not description.flat:
-        return new_policy(description.game, description.width)
+        return new_policy(description.game, description.width, description.depth)
     # Checked first, so that a header cannot ask for more memory than its file takes.
     needed = sum((inputs + 1) * outputs for inputs, outputs in description.flat.layers)
     if needed != sum(tensor.numel() for tensor in tensors.values()):

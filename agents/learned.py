@@ -9,9 +9,9 @@ import torch
 
 from ..engine.inputs import InputError, blame
 from ..engine.records import Array
-from ..engine.rng import uniform
 from ..envs.batch import Batch
 from ..envs.layout import Layout
+from ..envs.luck import draw_uniforms
 from .agent import Agent, Orders
 from .checkpoint import load_policy
 from .network import Choices, Policy
@@ -35,12 +35,11 @@ class Learned(Agent):
         if batch.scenario.game != self.game:
             raise InputError(f"{self.name} was trained on {self.game}, and cannot play {batch.scenario.name}")
         if len(rows):
+            if not batch.device.is_cpu:
+                self.policy.to(batch.device.memory)
             device = next(self.policy.parameters()).device
             choices = Choices(self.policy(self._encoder(batch)(*seen_by(batch, rows, device))))
-            chosen = choices.sample(uniforms_for(choices, batch, rows, self.seed))
-            batch.by_row(actions)[rows] = (
-                choices.as_actions(chosen, len(rows), len(batch.heads)).cpu().numpy()
-            )
+            play(choices, choices.sample(uniforms_for(choices, batch, rows, self.seed)), batch, rows, actions)
 
     def _encoder(self, batch: Batch) -> Callable[..., Any]:
         """Made once for a batch, which is known by its own layout."""
@@ -52,13 +51,21 @@ class Learned(Agent):
 
 def seen_by(batch: Batch, rows: Array, device: torch.device) -> tuple[torch.Tensor, torch.Tensor]:
     """The observations and masks of some rows."""
-    observation, mask = (torch.from_numpy(batch.by_row(array)) for array in batch.seen[:2])
-    picked = torch.from_numpy(rows)
+    observation, mask = (torch.as_tensor(batch.by_row(array)) for array in batch.seen[:2])
+    picked = torch.as_tensor(rows, device=observation.device)
     return observation.index_select(0, picked).to(device), mask.index_select(0, picked).to(device)
 
 
 def uniforms_for(choices: Choices, batch: Batch, rows: Array, seed: int) -> torch.Tensor:
     """Each head draws from its own seat's luck, so a game does not depend on the others in the batch."""
-    sample, head = np.divmod(choices.places.cpu().numpy(), len(batch.heads))
-    drawn = uniform(batch.luck(seed).ravel()[rows][sample], head)
-    return torch.from_numpy(drawn.astype(np.float32)).to(choices.places.device)
+    device, draws = batch.device, torch.arange(len(choices.places), device=batch.device.memory)
+    places, uniforms = device.put(choices.places.to(device.memory)), device.empty((len(draws),), np.float32)
+    luck = batch.luck(seed).ravel()
+    device.run(draw_uniforms, draws, places, len(batch.heads), device.put(rows, np.int64), luck, uniforms)
+    return torch.as_tensor(uniforms, device=choices.places.device)
+
+
+def play(choices: Choices, chosen: torch.Tensor, batch: Batch, rows: Array, actions: Array) -> None:
+    """Write the choices of the live heads into these rows of `actions`."""
+    made = choices.as_actions(chosen, len(rows), len(batch.heads))
+    batch.by_row(actions)[rows] = batch.device.put(made.to(batch.device.memory))

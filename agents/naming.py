@@ -20,6 +20,11 @@ def script_names(game: str) -> list[str]:
     return list(styles_of(game))
 
 
+def checkpoint_path(name: str, game: str) -> Path:
+    """`learned` is the shipped policy; any other name is a path."""
+    return Path(__file__).parent / game / "weights" if name.strip().lower() == "learned" else Path(name)
+
+
 def names_code(name: str | Path) -> bool:
     """Whether `make_agent` would run code for this name. One found in a file needs the user's consent."""
     return isinstance(name, str) and name.strip().lower().startswith(("py:", "cmd:"))

@@ -12,6 +12,7 @@ from ..envs.batch import Batch
 from ..envs.layout import feature_names
 
 MASKED_LOGIT = -1e4  # finite, so that entropy needs no special case
+SCRIPTED_RIVALS = "scripted_rivals"  # their share of the other seats: a critic's chances depend on it
 _SMALL = 0.01  # output layers start small, so that every choice starts about as likely
 
 
@@ -23,11 +24,12 @@ class HeadGroup(NamedTuple):
 
 
 class Policy(nn.Module, ABC):
-    """Built from a width alone, so that it fits any map. Heads that it leaves out take their default."""
+    """Built from its sizes alone, so that it fits any map. Heads that it leaves out take their default."""
 
-    def __init__(self, width: int) -> None:
+    def __init__(self, width: int, depth: int = 0) -> None:
+        """`depth` is how many more times each piece is reconsidered in the light of the others."""
         super().__init__()
-        self.width = width
+        self.width, self.depth = width, depth
 
     @staticmethod
     @abstractmethod
@@ -46,20 +48,20 @@ class Critic(nn.Module, ABC):
 
     @staticmethod
     @abstractmethod
-    def encoder(batch: Batch) -> Callable[[Tensor], Any]:
-        """A function from all-seeing states to the input of `forward`."""
+    def encoder(batch: Batch) -> Callable[[Tensor, Tensor], Any]:
+        """A function to the input of `forward`, from all-seeing states and each one's SCRIPTED_RIVALS."""
 
     @abstractmethod
     def forward(self, encoded: Any) -> Tensor:
         """The expected reward of each state's seat."""
 
 
-def new_policy(game: str, width: int) -> Policy:
-    return game_module("agents", game, "network").POLICY(width)
+def new_policy(game: str, width: int, depth: int = 0) -> Policy:
+    return game_module("agents", game, "network").POLICY(width, depth)
 
 
-def new_critic(game: str, width: int) -> Critic:
-    return game_module("agents", game, "network").CRITIC(width)
+def new_critic(game: str, width: int, depth: int = 0) -> Critic:
+    return game_module("agents", game, "network").CRITIC(width, depth)
 
 
 class NamedLinear(nn.Linear):
@@ -82,6 +84,37 @@ def output_layer(inputs: int, outputs: int) -> nn.Linear:
     return layer
 
 
+class Refinement(nn.Module):
+    """Corrects what is thought of each piece, from its news and from the whole."""
+
+    def __init__(self, width: int, news: int, whole: int) -> None:
+        super().__init__()
+        self.read, self.brief = nn.Linear(width + news, width, bias=False), nn.Linear(whole, width)
+        self.correct = output_layer(width, width)
+
+    def forward(
+        self, pieces: Tensor, news: Sequence[Tensor], whole: Tensor, sample: Tensor | None = None
+    ) -> Tensor:
+        """Pieces are [samples, pieces, width], or else flat, with the `sample` of each."""
+        briefing = self.brief(whole)
+        briefing = briefing[:, None] if sample is None else briefing.index_select(0, sample)
+        return pieces + self.correct((self.read(torch.cat([pieces, *news], -1)) + briefing).relu_())
+
+
+class Review(nn.Sequential):
+    """Corrects what is thought of the whole, from its pieces' news."""
+
+    def __init__(self, width: int, news: int) -> None:
+        super().__init__(nn.Linear(width + news, width), nn.ReLU(), output_layer(width, width))
+
+    def forward(self, whole: Tensor, *news: Tensor) -> Tensor:  # pyright: ignore[reportIncompatibleMethodOverride]
+        return whole + super().forward(torch.cat([whole, *news], 1))
+
+
+def sum_by(index: Tensor, rows: Tensor, count: int) -> Tensor:
+    return rows.new_zeros(count, *rows.shape[1:]).index_add_(0, index, rows)
+
+
 def mask_logits(mask: Tensor) -> Tensor:
     """What to add to logits: 0 where a mask allows a choice."""
     return (1 - mask.float()) * MASKED_LOGIT
@@ -91,7 +124,7 @@ class Choices:
     """Independent choices for the live heads of many samples. Results have an entry for each live head."""
 
     def __init__(self, groups: Sequence[HeadGroup]) -> None:
-        self._log_probs = [group.logits.log_softmax(0) for group in groups]
+        self._log_probs = [group.logits.log_softmax(0, torch.float32) for group in groups]
         self._sizes = [len(group.places) for group in groups]
         self.places = torch.cat([group.places for group in groups])
 

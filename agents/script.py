@@ -17,9 +17,15 @@ def styles_of(game: str) -> dict[str, dict[str, float]]:
     return game_module("agents", game, "styles").STYLES
 
 
+def play_styles(batch: Batch, rows: Array, styles: Array, picks: Array, seed: int, actions: Array) -> None:
+    """`picks` has an index into the records of `styles` for every row of the batch."""
+    play = game_module("agents", batch.scenario.game, "scripts").play
+    play(batch, rows, styles, picks, batch.luck(seed).ravel(), batch.by_row(actions))
+
+
 class Script(Agent):
     def __init__(self, name: str, seed: int = 0, changes: Mapping[str, Any] | None = None) -> None:
-        """`changes` replaces numbers of the named style, each by one value or by several that games take in turn."""
+        """`changes` replaces numbers of the style, each by one value or by a list that games take in turn."""
         super().__init__(name, seed)
         self._changes = dict(changes or {})
         self._styles: dict[tuple[str, Device], Array] = {}
@@ -27,11 +33,10 @@ class Script(Agent):
     def decide(self, batch: Batch, rows: Array, actions: Array, orders: Orders) -> None:
         game = batch.scenario.game
         if (game, batch.device) not in self._styles:
-            self._styles[game, batch.device] = batch.device.put(self._style_records(game))
-        styles, luck = self._styles[game, batch.device], batch.luck(self.seed).ravel()
-        game_module("agents", game, "scripts").play(batch, rows, styles, luck, batch.by_row(actions))
+            self._styles[game, batch.device] = batch.device.put(self.style_records(game))
+        play_styles(batch, rows, self._styles[game, batch.device], batch.row_games, self.seed, actions)
 
-    def _style_records(self, game: str) -> Array:
+    def style_records(self, game: str) -> Array:
         styles = styles_of(game)
         if self.name not in styles:
             raise InputError(unknown(f"{game} script", self.name, styles))

@@ -15,7 +15,7 @@ from .shares import Verdict, anytime_interval, share_interval, verdict_of
 
 MAX_GAMES = 10_000_000
 MARGIN = 0.02
-_FIRST_LOOK = 16  # maps
+_FIRST_LOOK, _FIRST_LOOK_ON_GPU = 16, 4096  # maps: a GPU plays that many as quickly as a few
 
 
 @dataclass(frozen=True)
@@ -40,6 +40,7 @@ def play_match(
     *,
     sequential: bool = False,
     margin: float = MARGIN,
+    device: str = "cpu",
 ) -> MatchResult:
     """Play each map with the challenger in each seat in turn, and `field` in all the others.
 
@@ -55,7 +56,7 @@ def play_match(
     maps, challenger_seats = np.divmod(np.arange(games), seats)
     shares, won = np.zeros((games, seats), np.float32), np.zeros(games)
     played, turns, faults, interval, verdict = 0, 0, 0, None, None
-    for end in _looks(games // seats, seats) if sequential else [games]:
+    for end in _looks(games // seats, seats, device) if sequential else [games]:
         part = slice(played, end)
         places = (np.arange(seats) != challenger_seats[part, None]).astype(np.int8)
         outcomes = play_games(
@@ -65,6 +66,7 @@ def play_match(
             maps[part],
             seed,
             lambda n, past=played: on_progress(past + n),
+            device,
         )
         shares[part] = win_shares(outcomes.ranks)
         won[part] = shares[part][places == 0]
@@ -85,9 +87,9 @@ def play_match(
     )
 
 
-def _looks(maps: int, seats: int) -> Iterator[int]:
+def _looks(maps: int, seats: int, device: str) -> Iterator[int]:
     """After how many games to test: whole maps, and a quarter more each time, so that batches grow."""
-    played = 0
+    played, least = 0, _FIRST_LOOK if device == "cpu" else _FIRST_LOOK_ON_GPU
     while played < maps:
-        played = min(played + max(played // 4, _FIRST_LOOK), maps)
+        played = min(played + max(played // 4, least), maps)
         yield played * seats

@@ -12,17 +12,24 @@ from ..engine.records import Array
 from ..envs.batch import Batch, Seen, make_batch
 
 VACANT = -1  # a seat whose actions the caller supplies
+OUT = -2
 
 
 class Seating:
     def __init__(self, batch: Batch, agents: Sequence[Agent], places: Array) -> None:
         """`places[game, seat]` is an index into `agents`, or VACANT. Both may change between steps."""
         self.batch, self.agents, self.places = batch, list(agents), places
+        self._games = np.arange(batch.games)[:, None]
 
     def rows_of(self, agent: int) -> Array:
         """The rows in which an agent is to act now."""
-        seen = self.batch.seen
-        return np.flatnonzero((np.take_along_axis(self.places, seen.seat, axis=1) == agent) & seen.acting)
+        return np.flatnonzero(self.to_act() == agent)
+
+    def to_act(self) -> Array:
+        """[rows]: the place of each row's seat, or OUT."""
+        seen, get = self.batch.seen, self.batch.device.get
+        places = self.places if self.batch.simultaneous else self.places[self._games, get(seen.seat)]
+        return np.where(get(seen.acting), places, OUT).ravel()
 
     def step(self, actions: Array | None = None) -> Seen:
         """Let every agent decide, and play. `actions` holds those of the vacant seats."""
@@ -31,16 +38,18 @@ class Seating:
     def decide(self, actions: Array | None = None) -> tuple[Array, Orders]:
         actions = self.batch.default_actions() if actions is None else actions
         orders: Orders = {}
+        to_act = self.to_act()
         for index, agent in enumerate(self.agents):
-            if len(rows := self.rows_of(index)):
-                agent.decide(self.batch, rows, actions, orders)
+            if len(rows := np.flatnonzero(to_act == index)):
+                agent.decide(self.batch, self.batch.device.put(rows), actions, orders)
         return actions, orders
 
     def play_out(self) -> Array:
         """Play every game of a batch without autoreset to its end. Returns the ranks."""
         while self.batch.seen.acting.any():
-            self.step()
-        return self.batch.seen.ranks
+            playing = self.batch.device.nonzero(self.batch.seen.acting.any(1))
+            self.batch.step(*self.decide(), games=playing if len(playing) < self.batch.games else None)
+        return self.batch.device.get(self.batch.seen.ranks)
 
 
 def places_for(scenario: Scenario, agents: Sequence[Agent]) -> Array:

@@ -40,7 +40,7 @@ class Records:
 
 @dataclass(frozen=True)
 class Gpu(Device):
-    memory: str = "cuda"  # torch's name for it; under Numba's simulator, the CPU
+    """Under Numba's simulator its `memory` is the CPU's."""
 
     def run(self, entry: Launcher, indices: Any, *arguments: Any) -> None:
         """One thread for each index, queued behind torch's own work."""

@@ -18,6 +18,7 @@ class Device:
 
     name: str = "cpu"
     threads: int = 1
+    memory: str = "cpu"  # torch's name for where the arrays are
 
     @property
     def is_cpu(self) -> bool:

@@ -73,7 +73,7 @@ class Batch(Rulebook):
         self._new_map_each_game = self.has_random_maps and maps is None
         self._action_shape = (games, self.actors, len(self.heads))
         self._rows = self.device.put(np.arange(games * self.actors))
-        self._everyone, self._row_games = self._rows[:games], self._rows // self.actors
+        self._everyone, self.row_games = self._rows[:games], self._rows // self.actors
         self._ledger = Ledger(
             self.device.zeros((games,), dtype_of(Place)),
             *self.device.put_all(
@@ -409,7 +409,7 @@ class Batch(Rulebook):
             return
         self._launch(games, Step(phases | SEAT, actions, masks, seen))
         rows = (games[:, None] * self.actors + self._rows[: self.actors]).ravel()
-        self._observe(rows, self._row_games, seen.seat.ravel(), *map(self.by_row, seen[:2]))
+        self._observe(rows, self.row_games, seen.seat.ravel(), *map(self.by_row, seen[:2]))
 
     def _new_seen(self) -> Seen:
         empty, by_actor, by_seat = self.device.empty, (self.games, self.actors), (self.games, self.seats)

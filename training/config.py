@@ -6,7 +6,7 @@ from typing import Annotated, Any, Literal, Self
 
 from pydantic import Field, model_validator
 
-from ..agents.checkpoint import MAX_WIDTH
+from ..agents.checkpoint import MAX_DEPTH, MAX_WIDTH
 from ..agents.naming import names_code, script_names
 from ..configs import shipped
 from ..engine.games import GAMES, load_scenario
@@ -41,11 +41,21 @@ class TrainingConfig(Model):
     minutes: Annotated[float, _number(0, MAX_MINUTES), Field(gt=0)] = 10.0
     seed: Annotated[int, between(0, 2**63 - 1)] = 0
     threads: Annotated[int, between(1, 1024)] | None = None  # by default every core, up to 8
-    device: Annotated[str, Keyword] = "cpu"  # of the networks
+    device: Annotated[str, Keyword] = "cpu"  # of the networks, and for CUDA of the games too
     width: Annotated[int, between(8, MAX_WIDTH)] = 64
+    depth: Annotated[int, between(0, MAX_DEPTH)] = 0
     start_from: str | None = None  # a run or checkpoint whose policy is trained on, in place of a new one
 
-    games: Annotated[int, between(1, 1 << 16)] = 768  # played at once; one step of them is one minibatch
+    more_scenarios: Annotated[list[str], Field(max_length=64)] = Field(default_factory=list)
+    varied: Annotated[int, between(0, 64)] = 0  # how many drawn scenarios are in play too, each for a while
+    varied_seats: Annotated[list[Annotated[int, between(2, 8)]], Field(max_length=64)] = Field(
+        default_factory=list
+    )
+    varied_share: Annotated[float, _number(0, 1), Field(gt=0, lt=1)] = 0.6  # of the draws for a round
+    scenarios_a_round: Annotated[int, between(1, 64)] = 1
+    maps: Annotated[int, between(1, 1 << 17)] | None = None  # of a generator; by default, one for each game
+
+    games: Annotated[int, between(1, 1 << 17)] = 768  # played at once; one step of them is one minibatch
     steps: Annotated[int, between(2, 1024)] = 24  # collected before each round of learning
     epochs: Annotated[int, between(1, 32)] = 1
     reward: Annotated[Literal["win", "rank"], Keyword] = "win"
@@ -57,6 +67,7 @@ class TrainingConfig(Model):
     final_learning_rate: Share = 1e-4  # reached at the end of `minutes`
     clip: Share = 0.2
     entropy: Weight = 0.002  # for each live head
+    final_entropy: Weight | None = None
 
     teacher: str | None = "scripted"  # a script or a policy; "none" for no cloning
     cloning_share: Share = 0.3  # of `minutes`, spent on copying the teacher alone...
@@ -66,15 +77,24 @@ class TrainingConfig(Model):
     imitation_share: Share = 0.5  # ...over this share of the remaining time
 
     opponents: Annotated[list[str], Field(max_length=64)] = Field(default_factory=lambda: ["scripted"])
+    variants: Annotated[int, between(0, 256)] = 0  # more opponents: the listed scripts with random numbers
+    takeovers: Share = 0.0  # the chance that a script plays the learner's first months or rounds
     self_play: Share = 0.3  # the chance that another seat is the learner too
     snapshot_play: Share = 0.15  # that it is one of the learner's past selves
     snapshots: Annotated[int, between(0, 64)] = 3  # how many are kept
     snapshot_samples: Annotated[int, between(1)] = 2_000_000  # between one and the next
+    promotion_games: Annotated[int, between(0, 1_000_000)] = 0  # the most that a snapshot's trial may take
+    exploiter_share: Annotated[float, _number(0, 0.9)] = 0.0  # of the samples
+    exploiter_samples: Annotated[int, between(1)] = 10_000_000  # for each exploiter
 
     @model_validator(mode="after")
     def _check_together(self) -> Self:
         if self.self_play + self.snapshot_play > 1:
             raise ValueError("self_play and snapshot_play add up to more than 1")
+        if self.exploiter_share and not self.snapshots:
+            raise ValueError("exploiter_share: exploiters need places among the snapshots")
+        if self.algo == "sb3" and (self.more_scenarios or self.varied or self.depth or self.exploiter_share):
+            raise ValueError("algo: sb3 trains on one scenario, at depth 0 and without exploiters")
         if self.teacher and names_code(self.teacher):
             raise ValueError("teacher: a program gives orders, not choices, so it cannot be cloned")
         if self.teacher and self.teacher.strip().lower() == "none":
@@ -116,6 +136,7 @@ def _relative_to(folder: Path, written: Json) -> Json:
         "none",
         "idle",
         "random",
+        "learned",
         *(name for game in GAMES for name in script_names(game)),
     }
 
@@ -127,6 +148,6 @@ def _relative_to(folder: Path, written: Json) -> Json:
 
     return written | {
         key: locate(written[key])
-        for key in ("scenario", "start_from", "teacher", "opponents")
+        for key in ("scenario", "more_scenarios", "start_from", "teacher", "opponents")
         if key in written
     }

@@ -1,16 +1,17 @@
 """Learning from a rollout: PPO, the critic's error, and imitation of a teacher."""
 
+from collections.abc import Callable
 from concurrent.futures import Executor
-from functools import reduce
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 import torch
 from torch import Tensor, nn
 
 from ..agents.network import MASKED_LOGIT, Choices, Critic, Policy
+from .cluster import Cluster
 from .config import TrainingConfig
-from .rollout import Minibatch
+from .rollout import Minibatch, low_precision
 
 _MOST_GRADIENT = 1.0
 
@@ -22,6 +23,7 @@ class Lesson(NamedTuple):
     learning_rate: float
     imitation: float
     teacher_plays: float
+    entropy: float = 0.0
 
 
 def lesson_at(config: TrainingConfig, minutes: float, cloning_minutes: float) -> Lesson:
@@ -31,15 +33,18 @@ def lesson_at(config: TrainingConfig, minutes: float, cloning_minutes: float) ->
         return Lesson(True, config.cloning_learning_rate * min(0.1 + 2 * left, 1), 1.0, max(2 * left - 1, 0))
     done = min((minutes - cloning_minutes) / max(config.minutes - cloning_minutes, 1e-9), 1)
     rate = config.learning_rate + done * (config.final_learning_rate - config.learning_rate)
-    return Lesson(False, rate, config.imitation * max(1 - done / max(config.imitation_share, 1e-9), 0), 0.0)
+    imitation = config.imitation * max(1 - done / max(config.imitation_share, 1e-9), 0)
+    final_entropy = config.entropy if config.final_entropy is None else config.final_entropy
+    return Lesson(False, rate, imitation, 0.0, config.entropy + done * (final_entropy - config.entropy))
 
 
 class Learner(nn.Module):
-    def __init__(self, policy: Policy, critic: Critic, config: TrainingConfig) -> None:
+    def __init__(self, policy: Policy, critic: Critic, config: TrainingConfig, cluster: Cluster) -> None:
         super().__init__()
-        self.policy, self.critic, self._config = policy, critic, config
+        self.policy, self.critic, self._config, self._cluster = policy, critic, config, cluster
         self.to(config.device)
         self.optimiser = torch.optim.Adam(self.parameters(), betas=(0.9, 0.99), eps=1e-6, fused=True)
+        self._loss: Callable[..., Any] = cluster.sharing_gradients(self)
 
     def learn(
         self,
@@ -50,36 +55,35 @@ class Learner(nn.Module):
         at_once: int,
     ) -> dict[str, float]:
         """A step takes `at_once` minibatches, a thread to each. Returns the means of the losses."""
-        if not minibatches:
+        if not (count := int(self._cluster.least(len(minibatches)))):  # every process must take as many steps
             return {}
         self.optimiser.param_groups[0]["lr"] = lesson.learning_rate
-        advantages = torch.cat([minibatch.advantages[minibatch.known] for minibatch in minibatches])
+        advantages = torch.cat([minibatch.advantages for minibatch in minibatches])
+        advantages = advantages[torch.cat([minibatch.known for minibatch in minibatches])]
         centre, spread = advantages.mean(), advantages.std(correction=0).clamp(min=0.05)
-        weights, figures = list(self.parameters()), list[dict[str, Tensor]]()
+        networks = [list(network.parameters()) for network in (self.policy, self.critic)]
+        figures = list[dict[str, Tensor]]()
 
-        def gradients(index: int) -> tuple[Tensor | None, ...]:
-            loss, seen = self._loss(minibatches[index], lesson, centre, spread)
-            figures.append(seen)
-            return torch.autograd.grad(loss / at_once, weights, allow_unused=True)
+        def add_gradients(index: int) -> dict[str, Tensor]:
+            with low_precision(self._config.device):
+                loss, seen = self._loss(minibatches[index], lesson, centre, spread)
+            (loss / at_once).backward()
+            return seen
 
         for _ in range(self._config.epochs):
-            order = random.permutation(len(minibatches))
-            for start in range(0, len(order), at_once):
-                for weight, *parts in zip(
-                    weights, *crew.map(gradients, order[start : start + at_once]), strict=True
-                ):
-                    # The fused optimiser needs a gradient to be laid out as its weight is.
-                    used = [part for part in parts if part is not None]
-                    weight.grad = reduce(torch.add, used).contiguous() if used else None
-                for network in (self.policy, self.critic):
-                    nn.utils.clip_grad_norm_(network.parameters(), _MOST_GRADIENT, foreach=True)
+            order = random.permutation(len(minibatches))[:count]
+            for start in range(0, count, at_once):
+                self.optimiser.zero_grad()
+                figures += crew.map(add_gradients, order[start : start + at_once])
+                for weights in networks:
+                    nn.utils.clip_grad_norm_(weights, _MOST_GRADIENT, foreach=True)
                 self.optimiser.step()
         return {name: torch.stack([seen[name] for seen in figures]).mean().item() for name in figures[0]}
 
-    def _loss(
+    def forward(
         self, minibatch: Minibatch, lesson: Lesson, centre: Tensor, spread: Tensor
     ) -> tuple[Tensor, dict[str, Tensor]]:
-        """Terms of live heads are summed within a sample, as in the log-probability of its action."""
+        """The loss. Terms of live heads are summed within a sample, as in its action's log-probability."""
         config, samples = self._config, len(minibatch.known)
         choices = Choices(self.policy(minibatch.observed))
         loss = ((self.critic(minibatch.state) - minibatch.returns).square() * minibatch.known).mean()
@@ -98,5 +102,5 @@ class Learner(nn.Module):
             )
             figures["entropy"] = choices.entropy().sum() / samples
             figures["clipped"] = ((ratios - 1).abs() > config.clip).float().mean()
-            loss = loss - gain.sum() / samples - config.entropy * figures["entropy"]
+            loss = loss - gain.sum() / samples - lesson.entropy * figures["entropy"]
         return loss, {name: figure.detach() for name, figure in figures.items()}

@@ -1,5 +1,6 @@
 """Playing games with the learner in some seats, and working out each decision's advantage."""
 
+from contextlib import AbstractContextManager, nullcontext
 from dataclasses import dataclass
 from typing import Any
 
@@ -8,15 +9,14 @@ import torch
 from torch import Tensor
 
 from ..agents.agent import Agent
-from ..agents.learned import seen_by, uniforms_for
+from ..agents.learned import play, seen_by, uniforms_for
 from ..agents.network import Choices, Critic, Policy
-from ..arena.seating import Seating
 from ..engine.records import Array
 from ..envs.batch import Batch
-from ..envs.rewards import win_shares
 from .advantage import Moment, estimate_advantages
 from .config import TrainingConfig
 from .pool import LEARNER, Pool
+from .tables import Tables
 
 
 @dataclass
@@ -35,7 +35,14 @@ class Minibatch:
     known: Tensor  # false where the rollout ended before anything came of the decision
 
 
+def low_precision(device: str) -> AbstractContextManager[Any]:
+    """A GPU spends its time on moving activations, so there they are half as wide."""
+    return torch.autocast("cuda", torch.bfloat16) if device.startswith("cuda") else nullcontext()
+
+
 class Collector:
+    """The games and the networks may be on a GPU. Who sits where, and what each seat earned, is NumPy's."""
+
     def __init__(
         self,
         batch: Batch,
@@ -45,72 +52,68 @@ class Collector:
         config: TrainingConfig,
         random: np.random.Generator,
     ) -> None:
-        self._batch, self._policy, self._critic, self._pool = batch, policy, critic, pool
+        self.batch, self._policy, self._critic, self._pool = batch, policy, critic, pool
         self._config, self._random, self._device = config, random, torch.device(config.device)
         self._encode, self._encode_state = policy.encoder(batch), critic.encoder(batch)
-        self._seating = Seating(batch, pool.agents, pool.draw_places(random, batch.games, batch.seats))
-        self.games_played = 0  # in the last rollout
+        self._tables = Tables(batch, pool, config.takeovers, random)
+        self.games_played = 0
         batch.reset()
 
     @torch.no_grad()
     def collect(self, steps: int, teacher: Agent | None, teacher_plays: float) -> list[Minibatch]:
         """`teacher_plays` is the share of decisions in which the teacher's action is the one played."""
-        self._seating.agents, self.games_played = self._pool.agents, 0
+        batch, get = self.batch, self.batch.device.get
         minibatches, moments = list[Minibatch | None](), list[Moment]()
-        for _ in range(steps):
-            rows, actions = self._seating.rows_of(LEARNER), self._batch.default_actions()
-            state, moment = self._appraise(rows)
-            minibatches.append(
-                self._decide(rows, state, actions, teacher, teacher_plays) if len(rows) else None
-            )
-            seen = self._seating.step(actions)
-            moments.append(moment._replace(reward=seen.reward.ravel(), done=seen.done.ravel()))
-            self._reseat(np.flatnonzero(seen.over), seen.ranks)
-        moments.append(self._appraise(self._seating.rows_of(LEARNER))[1])
+        with low_precision(self._config.device):
+            for step in range(steps + 1):
+                turns = get(batch.turns())
+                to_act, actions = self._tables.to_act(turns), batch.default_actions()
+                rows = np.flatnonzero(to_act == LEARNER)
+                state, moment = self._appraise(rows, turns)
+                if step < steps:
+                    placed = batch.device.put(rows)
+                    minibatches.append(
+                        self._decide(placed, state, actions, teacher, teacher_plays) if len(rows) else None
+                    )
+                    seen = batch.step(actions, self._pool.decide(batch, to_act, actions))
+                    moment = moment._replace(reward=get(seen.reward).ravel(), done=get(seen.done).ravel())
+                    self.games_played += self._tables.reseat()
+                moments.append(moment)
+        learnable = list[Minibatch]()
         for minibatch, estimate in zip(minibatches, estimate_advantages(moments, self._config), strict=True):
-            if minibatch:
-                tensors = (torch.from_numpy(array).to(self._device) for array in estimate)
-                minibatch.advantages, minibatch.returns, minibatch.known = tensors
-        return [minibatch for minibatch in minibatches if minibatch and minibatch.known.any()]
+            if minibatch and estimate[2].any():
+                minibatch.advantages, minibatch.returns, minibatch.known = map(self._tensor, estimate)
+                learnable.append(minibatch)
+        return learnable
 
-    def _appraise(self, rows: Array) -> tuple[Any, Moment]:
-        batch = self._batch
-        games, seats = rows // batch.actors, batch.seen.seat.ravel()[rows]
-        state = (
-            self._encode_state(torch.from_numpy(batch.state(games, seats)).to(self._device))
-            if len(rows)
-            else None
-        )
-        values = self._critic(state).cpu().numpy() if len(rows) else np.zeros(0, np.float32)
+    def _tensor(self, array: Array) -> Tensor:
+        return torch.as_tensor(array, device=self._device)
+
+    def _appraise(self, rows: Array, turns: Array) -> tuple[Any, Moment]:
+        batch, state, values = self.batch, None, np.zeros(0, np.float32)
+        games, seats = rows // batch.actors, batch.device.get(batch.seen.seat).ravel()[rows]
+        if len(rows):
+            company = self._tensor(self._tables.scripted_rivals[games])
+            state = self._encode_state(self._tensor(batch.state(games, seats)), company)
+            values = self._critic(state).cpu().numpy()
         nothing = np.zeros(batch.games * batch.seats, np.float32)
-        return state, Moment(games * batch.seats + seats, batch.turns()[games], values, nothing, nothing > 0)
+        return state, Moment(games * batch.seats + seats, turns[games], values, nothing, nothing > 0)
 
     def _decide(
         self, rows: Array, state: Any, actions: Array, teacher: Agent | None, teacher_plays: float
     ) -> Minibatch:
-        batch, heads = self._batch, len(self._batch.heads)
+        batch = self.batch
         observed = self._encode(*seen_by(batch, rows, self._device))
         choices = Choices(self._policy(observed))
-        sample_of = choices.places // heads
+        sample_of = choices.places // len(batch.heads)
         chosen, taught = choices.sample(uniforms_for(choices, batch, rows, 0)), None
         if teacher:
             teacher.decide(batch, rows, actions, {})
-            taught = (
-                torch.from_numpy(batch.by_row(actions)[rows])
-                .to(self._device)
-                .flatten()[choices.places]
-                .long()
-            )
-            follows = torch.from_numpy(self._random.random(len(rows)) < teacher_plays).to(self._device)
+            taught = self._tensor(batch.by_row(actions)[rows]).flatten()[choices.places].long()
+            follows = self._tensor(self._random.random(len(rows)) < teacher_plays)
             chosen = torch.where(follows[sample_of], taught, chosen)
-        batch.by_row(actions)[rows] = choices.as_actions(chosen, len(rows), heads).cpu().numpy()
+        play(choices, chosen, batch, rows, actions)
         later = torch.empty(0)
         return Minibatch(
             observed, state, sample_of, chosen, choices.log_prob(chosen), taught, later, later, later
         )
-
-    def _reseat(self, ended: Array, ranks: Array) -> None:
-        if len(ended):
-            self._pool.record(self._seating.places[ended], win_shares(ranks[ended]))
-            self._seating.places[ended] = self._pool.draw_places(self._random, len(ended), self._batch.seats)
-            self.games_played += len(ended)

@@ -4,8 +4,7 @@ import signal
 import threading
 import time
 from collections.abc import Callable, Generator
-from concurrent.futures import ThreadPoolExecutor
-from contextlib import closing, contextmanager
+from contextlib import closing, contextmanager, nullcontext
 from dataclasses import dataclass, replace
 from pathlib import Path
 
@@ -14,21 +13,22 @@ import torch
 from filelock import FileLock, Timeout
 from torch.utils.tensorboard import SummaryWriter
 
-from ..agents.checkpoint import POLICY_FILE, load_policy
-from ..agents.naming import make_agent
-from ..agents.network import Policy, new_critic, new_policy
+from ..agents.checkpoint import POLICY_FILE, load_critic, load_policy
+from ..agents.naming import checkpoint_path, make_agent
+from ..agents.network import Critic, Policy, new_critic, new_policy
 from ..engine.games import Scenario, load_scenario
 from ..engine.inputs import InputError, blame
 from ..engine.machine import cores
-from ..envs.batch import make_batch
+from .circuit import Circuit, Round
+from .cluster import ALONE, Cluster, joined
 from .config import TrainingConfig, refuse_code
+from .league import Champion, Exploiter
 from .pool import Pool
 from .ppo import Learner, Lesson, lesson_at
-from .rollout import Collector, Minibatch
 from .storage import RUN_FILE, SavedRun, Tally, save_run
 
 _MOST_THREADS = 8
-_LEAST_GAMES_A_THREAD = 128
+_SECONDS_BETWEEN_GPU_SAVES = 20  # a round there is too short to save after each
 
 
 @dataclass(frozen=True)
@@ -53,18 +53,24 @@ def train(
     With `resume`, a run already there goes on with its own settings, for `more_minutes` or to its end.
     """
     folder = Path(folder)
-    with _claimed(folder), _threads_restored():
-        saved = _saved_run(config, folder, resume)
-        run = _run_class(saved.config if saved else config)(config, folder, saved, more_minutes)
+    with (
+        joined(config.device) as cluster,
+        _claimed(folder) if cluster.leads else nullcontext(),
+        _threads_restored(),
+    ):
+        saved = cluster.leader_s(_saved_run(config, folder, resume) if cluster.leads else None)
+        run = _run_class(saved.config if saved else config)(config, folder, saved, more_minutes, cluster)
         with (
             closing(run),
             _interrupt_deferred() as interrupted,
-            SummaryWriter(str(folder / "tensorboard")) as board,
+            SummaryWriter(str(folder / "tensorboard")) if cluster.leads else nullcontext() as board,
         ):
-            while run.tally.seconds < 60 * run.config.minutes and not interrupted.is_set():
+            while not run.is_over and not cluster.most(interrupted.is_set()):
                 progress = run.iterate()
-                _log(board, progress)
-                on_progress(progress)
+                if board:
+                    _log(board, progress)
+                    on_progress(progress)
+            run.save()
         return run.tally
 
 
@@ -72,62 +78,58 @@ class Run:
     """Another algorithm replaces `_begin` and `_learn`."""
 
     def __init__(
-        self, config: TrainingConfig, folder: Path, saved: SavedRun | None, more_minutes: float | None
+        self,
+        config: TrainingConfig,
+        folder: Path,
+        saved: SavedRun | None,
+        more_minutes: float | None,
+        cluster: Cluster = ALONE,
     ) -> None:
+        machine = {"threads": config.threads, "device": cluster.own_device(config.device)}
         if saved:
             minutes = saved.tally.seconds / 60 + more_minutes if more_minutes else saved.config.minutes
-            machine = {"threads": config.threads, "device": config.device}
-            config, self.tally = saved.config.model_copy(update={"minutes": minutes} | machine), saved.tally
+            config, self.tally = saved.config.model_copy(update={"minutes": minutes}), saved.tally
         else:
             cloning = min(config.cloning_share * config.minutes, config.cloning_minutes)
             self.tally = Tally(cloning if config.teacher else 0.0)
-        self.config, self._folder = config, folder
+        self.config = config = config.model_copy(update=machine)
+        self._folder, self._cluster, self._saved_at = folder, cluster, 0.0
         scenario = load_scenario(config.scenario)
         self._game = scenario.game
         _check_device(config.device)
-        torch.set_num_threads(config.threads or min(cores(), _MOST_THREADS))
+        if config.algo == "sb3" and cluster.size > 1:
+            raise InputError("algo: sb3 trains in one process, not under torchrun")
+        torch.set_num_threads(config.threads or min(max(cores() // cluster.neighbours, 1), _MOST_THREADS))
         # A resumed run plays new games, and none is on a seed that a person would choose for a match.
-        self._random = np.random.default_rng([config.seed, self.tally.iterations])
+        self._random = np.random.default_rng([config.seed, self.tally.iterations, cluster.rank])
         self._begin(scenario, saved)
-        self._save()
+        self.save()
+
+    @property
+    def is_over(self) -> bool:
+        return self.tally.seconds >= 60 * self.config.minutes
 
     def _begin(self, scenario: Scenario, saved: SavedRun | None) -> None:
-        config = self.config
+        config, cluster, threads = self.config, self._cluster, torch.get_num_threads()
         with torch.random.fork_rng(devices=[]):
             torch.manual_seed(config.seed)
-            policy = self._first_policy(fresh=not self.tally.iterations)
-            self._learner = Learner(policy, new_critic(self._game, policy.width), config)
+            self._learner = Learner(*self._first_networks(fresh=not self.tally.iterations), config, cluster)
         self._pool = Pool(config, self._game)
         if saved:
             saved.restore(self._learner, self._pool)
         self._teacher = make_agent(config.teacher) if config.teacher else None
-        # Each thread plays and learns from games of its own. Torch's own threads gain less on networks this
-        # small, and as they spin while they wait, one other busy process slows them many times over.
-        crew = max(min(torch.get_num_threads(), config.games // _LEAST_GAMES_A_THREAD), 1)
-        if config.device != "cpu" or any(agent.games_at_once for agent in self._pool.agents):
-            crew = 1
-        threads = max(torch.get_num_threads() // crew, 1)
         torch.set_num_threads(1)
-        self._crew, self._collectors = ThreadPoolExecutor(crew), list[Collector]()
-        for random in self._random.spawn(crew):
-            seed = int(random.integers(2**62, 2**63))
-            batch = make_batch(scenario, config.games // crew, seed, threads, reward=config.reward)
-            self._collectors.append(
-                Collector(batch, policy, self._learner.critic, self._pool, config, random)
-            )
-            self._collectors[-1].collect(1, self._teacher, 1.0)  # compiles, off the clock
+        self._circuit = Circuit(config, self._learner, self._pool, threads, cluster, self._random)
+        self._circuit.warm_up(self._teacher)
+        self._champion = Champion(self._folder, scenario, config, self._learner.policy, cluster)
+        self._exploiter = (
+            Exploiter(config, self._learner, self._game, threads, cluster, self._random)
+            if config.exploiter_share
+            else None
+        )
 
-    def _learn(self, lesson: Lesson) -> tuple[int, int, dict[str, float]]:
-        """Collect a rollout and learn from it. Returns its samples, its games and the learner's figures."""
-        teacher = self._teacher if lesson.imitation > 0 else None
-
-        def collect(collector: Collector) -> list[Minibatch]:
-            return collector.collect(self.config.steps, teacher, lesson.teacher_plays)
-
-        minibatches = [minibatch for part in self._crew.map(collect, self._collectors) for minibatch in part]
-        figures = self._learner.learn(minibatches, lesson, self._random, self._crew, len(self._collectors))
-        samples = sum(int(minibatch.known.sum()) for minibatch in minibatches)
-        return samples, sum(collector.games_played for collector in self._collectors), figures
+    def _learn(self, lesson: Lesson) -> Round:
+        return self._circuit.play_round(lesson, self._teacher if lesson.imitation > 0 else None)
 
     def close(self) -> None:
         for agent in self._pool.agents:
@@ -136,32 +138,53 @@ class Run:
     def iterate(self) -> Progress:
         config, tally, start = self.config, self.tally, time.perf_counter()
         lesson = lesson_at(config, tally.seconds / 60, tally.cloning_minutes)
-        samples, games, figures = self._learn(lesson)
+        behind = tally.exploiter_samples < config.exploiter_share * tally.samples
+        exploiter = self._exploiter if behind and not lesson.imitation else None
+        samples, games, figures = (
+            exploiter.play_round(lesson, self._pool) if exploiter else self._learn(lesson)
+        )
+        samples, games = int(self._cluster.total(samples)), int(self._cluster.total(games))
         tally.samples += samples
+        tally.exploiter_samples += samples if exploiter else 0
         tally.games += games
         tally.iterations += 1
-        due = tally.samples >= (self._pool.snapshots_taken + 1) * config.snapshot_samples
-        if due and config.snapshots and not lesson.cloning:
-            self._pool.add_snapshot(self._learner.policy)
-        seconds = time.perf_counter() - start
+        seconds = self._cluster.most(time.perf_counter() - start)
         tally.seconds += seconds
-        self._save()
-        tally.seconds += time.perf_counter() - start - seconds
+        due = tally.samples >= (tally.trials + 1) * config.snapshot_samples
+        if (due or (self.is_over and config.promotion_games)) and not lesson.cloning:
+            figures |= self._hold_trial()
+        if config.device == "cpu" or tally.seconds >= self._saved_at + _SECONDS_BETWEEN_GPU_SAVES:
+            self.save()
+        if not self.is_over:  # a run ends on a round, so that its last policy gets its trial
+            overhead = self._cluster.most(time.perf_counter() - start) - seconds
+            tally.seconds = min(tally.seconds + overhead, 60 * config.minutes - 1e-6)
         return Progress(
             replace(tally), config.minutes, lesson.cloning, samples / seconds, self._pool.win_rates(), figures
         )
 
-    def _first_policy(self, fresh: bool) -> Policy:
-        if not (fresh and self.config.start_from):
-            return new_policy(self._game, self.config.width)
-        policy, description = load_policy(Path(self.config.start_from))
-        if description.game != self._game:
-            raise InputError(f"start_from: {self.config.start_from} was trained on {description.game}")
-        self.config.width = policy.width
-        return policy.train()
+    def _hold_trial(self) -> dict[str, float]:
+        self.tally.trials = max(self.tally.trials + 1, self.tally.samples // self.config.snapshot_samples)
+        promoted, figures = self._champion.defend_against(self._learner.policy, self.tally)
+        if promoted and self.config.snapshots:
+            self._pool.add_snapshot(self._learner.policy)
+        return figures
 
-    def _save(self) -> None:
-        save_run(self._folder, self._game, self.config, self.tally, self._learner, self._pool)
+    def _first_networks(self, fresh: bool) -> tuple[Policy, Critic]:
+        config, critic = self.config, None
+        if fresh and config.start_from:
+            source = checkpoint_path(config.start_from, self._game)
+            policy, description = load_policy(source)
+            if description.game != self._game:
+                raise InputError(f"start_from: {config.start_from} was trained on {description.game}")
+            config.width, config.depth, critic = policy.width, policy.depth, load_critic(source, description)
+        else:
+            policy = new_policy(self._game, config.width, config.depth)
+        return policy.train(), critic or new_critic(self._game, config.width, config.depth)
+
+    def save(self) -> None:
+        self._saved_at = self.tally.seconds
+        if self._cluster.leads:
+            save_run(self._folder, self._game, self.config, self.tally, self._learner, self._pool)
 
 
 def _run_class(config: TrainingConfig) -> type[Run]:

@@ -8,15 +8,17 @@ import torch
 from torch import Tensor
 
 from ..agents.checkpoint import (
+    CRITIC_FILE,
     POLICY_FILE,
     align_features,
     describe,
     load_weights,
     read_checkpoint,
+    save_critic,
     save_policy,
     write_checkpoint,
 )
-from ..engine.inputs import InputError, blame, validate
+from ..engine.inputs import InputError, Json, blame, validate
 from .config import TrainingConfig
 from .pool import Pool
 from .ppo import Learner
@@ -34,6 +36,12 @@ class Tally:
     samples: int = 0
     games: int = 0
     iterations: int = 0
+    trials: int = 0  # for a place among the snapshots
+    exploiter_samples: int = 0  # they count among `samples` too
+
+
+def training_notes(config: TrainingConfig, tally: Tally) -> Json:
+    return {"config": config.model_dump(), "tally": asdict(tally)}
 
 
 def save_run(
@@ -44,16 +52,18 @@ def save_run(
     for moment in _MOMENTS:
         tensors |= _prefixed(moment, {name: state[moment] for name, state in states.items() if state})
     for index, snapshot in enumerate(pool.snapshots):
-        tensors |= _prefixed(f"snapshot{index}/policy", snapshot.state_dict(), ".")
-    training = {"config": config.model_dump(), "tally": asdict(tally)}
+        tensors |= _prefixed(f"snapshot{index}/policy", snapshot.policy.state_dict(), ".")
+    training = training_notes(config, tally)
     opponents = {
         "wins": pool.wins.tolist(),
         "games": pool.games.tolist(),
         "snapshots_taken": pool.snapshots_taken,
+        "names": [snapshot.name for snapshot in pool.snapshots],
     }
-    description = describe(game, learner.policy.width, learner, training | {"pool": opponents})
+    description = describe(game, learner.policy, learner, training | {"pool": opponents})
     write_checkpoint(folder / RUN_FILE, description.model_copy(update={"kind": "run"}), tensors)
     save_policy(folder / POLICY_FILE, game, learner.policy, training)
+    save_critic(folder / CRITIC_FILE, game, learner.policy, learner.critic)
 
 
 class SavedRun:
@@ -64,7 +74,8 @@ class SavedRun:
             if self._description.kind != "run":
                 raise InputError("holds a policy, not a trainer's state")
             self.config = validate(TrainingConfig, self._description.training.get("config"))
-            self.tally = Tally(**self._description.training["tally"])
+            trials = {"trials": self._description.training["pool"]["snapshots_taken"]}  # in version 2
+            self.tally = Tally(**trials | self._description.training["tally"])
 
     def restore(self, learner: Learner, pool: Pool) -> None:
         saved = self._description.training["pool"]
@@ -75,6 +86,8 @@ class SavedRun:
                     learner.policy, {name.removeprefix("policy."): weights[name] for name in weights}
                 )
                 pool.add_snapshot(learner.policy)
+            for snapshot, name in zip(pool.snapshots, saved.get("names", ()), strict=False):
+                snapshot.name = name
             load_weights(learner, self._part("weights", learner))
         pool.wins, pool.games, pool.snapshots_taken = (
             np.array(saved["wins"]),

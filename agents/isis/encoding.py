@@ -1,5 +1,6 @@
 """From flat observations to the live fleets and systems that the network works on."""
 
+from functools import partial
 from typing import NamedTuple
 
 import torch
@@ -40,10 +41,11 @@ class Encoder:
         self._max_fleets, self._systems = batch.layout.blocks["routes"].shape
         self._fleet_choices = int(batch.head_starts[FLEET_HEADS])
         self._height, self._width = batch.layout.blocks["terrain"].shape
-        self._loads = torch.tensor(batch.menus.loads * (3 / MAX_CARGO) - 1, dtype=torch.float32)
-        plans = torch.tensor(batch.menus.plans / UNITS_PER_ROUND, dtype=torch.float32)
+        constant = partial(torch.tensor, device=batch.device.memory)
+        self._loads = constant(batch.menus.loads * (3 / MAX_CARGO) - 1, dtype=torch.float32)
+        plans = constant(batch.menus.plans / UNITS_PER_ROUND, dtype=torch.float32)
         self._plans = torch.cat([plans.flatten(1), plans.sum(1) / 2], 1)
-        self._steps = torch.tensor([window_offset(place, self._width) for place in range(1, PLACES)])
+        self._steps = constant([window_offset(place, self._width) for place in range(1, PLACES)])
 
     def __call__(self, observation: Tensor, mask: Tensor) -> Encoded:
         blocks, device, samples = self._layout.views(observation), observation.device, len(observation)

@@ -8,7 +8,18 @@ from torch import Tensor, nn
 
 from ...engine.isis.constants import RESOURCES, ROUNDS
 from ...envs.isis import actions, features
-from ..network import Critic, HeadGroup, NamedLinear, Policy, output_layer, qualified_names
+from ..network import (
+    SCRIPTED_RIVALS,
+    Critic,
+    HeadGroup,
+    NamedLinear,
+    Policy,
+    Refinement,
+    Review,
+    output_layer,
+    qualified_names,
+    sum_by,
+)
 from .encoding import TRIP_FEATURES, Encoded, Encoder
 
 _FLEET_SCALE = 8  # a usual number of fleets
@@ -34,9 +45,38 @@ class _Menu(nn.Module):
         return torch.addmm(weights[:, -1:], weights[:, :-1], hidden.T)
 
 
+class _Conference(nn.Module):
+    """Fleets and systems tell each other of themselves along every trip."""
+
+    def __init__(self, width: int, system: int, trip: int) -> None:
+        super().__init__()
+        self.read_trip = NamedLinear(TRIP_FEATURES, trip)
+        self.as_goal, self.as_traveller = (
+            nn.Linear(system, trip, bias=False),
+            nn.Linear(width, trip, bias=False),
+        )
+        self.whole = Review(width, 2 * system + width)
+        self.systems, self.fleets = Refinement(system, trip, width), Refinement(width, trip, width)
+
+    def forward(self, encoded: Encoded, whole: Tensor, systems: Tensor, fleets: Tensor) -> tuple[Tensor, ...]:
+        trips, owner = _trips(self, encoded, systems, fleets), encoded.owner
+        armada = sum_by(owner, fleets, len(whole)) / _FLEET_SCALE
+        whole = self.whole(whole, systems.mean(1), systems.max(1).values, armada)
+        systems = self.systems(systems, [sum_by(owner, trips, len(whole)) / _FLEET_SCALE], whole)
+        return whole, systems, self.fleets(fleets, [trips.max(1).values], whole, owner)
+
+
+def _trips(layers: "_Conference | IsisPolicy", encoded: Encoded, systems: Tensor, fleets: Tensor) -> Tensor:
+    """[fleets, systems, trip]"""
+    trips = layers.as_goal(systems).index_select(0, encoded.owner)
+    trips += layers.read_trip(encoded.trips)
+    trips += layers.as_traveller(fleets)[:, None]
+    return trips.relu_()
+
+
 class IsisPolicy(Policy):
-    def __init__(self, width: int) -> None:
-        super().__init__(width)
+    def __init__(self, width: int, depth: int) -> None:
+        super().__init__(width, depth)
         system, trip = 3 * width // 4, width // 4
         self.read_overview = NamedLinear(
             qualified_names(features.RaceFeatures, features.SummaryFeatures), width
@@ -58,6 +98,7 @@ class IsisPolicy(Policy):
         self.score_load, self.score_plan = _Menu(RESOURCES, width), _Menu((ROUNDS + 1) * 4, width)
         self.score_fleet = output_layer(width, actions.STANCES + len(actions.FLEET_SPELLS))
         self.score_system = output_layer(system, sum(actions.system_heads()))
+        self.conferences = nn.ModuleList(_Conference(width, system, trip) for _ in range(depth))
 
     @staticmethod
     def encoder(batch: Any) -> Encoder:
@@ -68,7 +109,9 @@ class IsisPolicy(Policy):
         trips, goals, inbound = self._choose_goals(encoded, systems, fleets)
         moves = torch.cat([self._score_nearby(encoded, fleets), goals.T])
         # The other heads are drawn apart from the move, so they are told where the fleet is likely to go.
-        likely_trip = (goals.detach().softmax(1)[:, :, None] * trips).sum(1)
+        likely_trip = (goals.detach().softmax(1).to(trips.dtype)[:, :, None] * trips).sum(
+            1, dtype=trips.dtype
+        )
         fleets = torch.addmm(fleets, likely_trip, self.foresee.weight.T).relu_()
         stances, spells = _by_choice(self.score_fleet, fleets).split(
             [actions.STANCES, len(actions.FLEET_SPELLS)]
@@ -92,23 +135,24 @@ class IsisPolicy(Policy):
         """Each piece is read alone, and then again in the light of the whole."""
         overview = self.read_overview(encoded.overview).relu_()
         systems, fleets = self.read_system(encoded.systems).relu(), self.read_fleet(encoded.fleets).relu_()
-        armada = torch.zeros_like(overview).index_add_(0, encoded.owner, fleets) / _FLEET_SCALE
+        armada = sum_by(encoded.owner, fleets, len(overview)) / _FLEET_SCALE
         whole = self.council(torch.cat([overview, systems.mean(1), armada], 1)).relu_()
         systems = (self.system(systems) + self.brief_systems(whole)[:, None]).relu_()
         fleets = torch.cat([fleets, systems.flatten(0, 1).index_select(0, encoded.nearest)], 1)
         briefing = self.brief_fleets(whole).index_select(0, encoded.owner)
-        return systems, torch.addmm(briefing, fleets, self.fleet.weight.T).relu_()
+        fleets = torch.addmm(briefing, fleets, self.fleet.weight.T).relu_()
+        for conference in self.conferences:
+            whole, systems, fleets = conference(encoded, whole, systems, fleets)
+        return systems, fleets
 
     def _choose_goals(
         self, encoded: Encoded, systems: Tensor, fleets: Tensor
     ) -> tuple[Tensor, Tensor, Tensor]:
         """Score each fleet's trip to each system, then correct for the other fleets likely to make it."""
-        trips = self.as_goal(systems).index_select(0, encoded.owner)
-        trips += self.read_trip(encoded.trips)
-        trips += self.as_traveller(fleets)[:, None]
-        appeal, company = self.score_trip(trips.relu_()).unbind(2)
+        trips = _trips(self, encoded, systems, fleets)
+        appeal, company = self.score_trip(trips).unbind(2)
         sent = appeal.detach().softmax(1) * encoded.hp
-        inbound = sent.new_zeros(systems.shape[:2]).index_add_(0, encoded.owner, sent)
+        inbound = sum_by(encoded.owner, sent, len(systems))
         others = (inbound.index_select(0, encoded.owner) - sent).clamp_(max=3)
         return trips, torch.addcmul(appeal, company, others), inbound.clamp(max=3)
 
@@ -120,13 +164,15 @@ class IsisPolicy(Policy):
 
 
 class IsisCritic(Critic):
-    def __init__(self, width: int) -> None:
+    def __init__(self, width: int, depth: int) -> None:
         super().__init__()
         sides = [
             f"{side}.{name}" for side in ("own", "rivals") for name in qualified_names(features.SideFeatures)
         ]
         system = 3 * width // 4
-        self.read_overview = NamedLinear([*qualified_names(features.RaceFeatures), *sides], width)
+        self.read_overview = NamedLinear(
+            [*qualified_names(features.RaceFeatures), *sides, SCRIPTED_RIVALS], width
+        )
         self.read_system = NamedLinear(
             qualified_names(features.PlaceFeatures, features.ContestFeatures), system
         )
@@ -137,21 +183,26 @@ class IsisCritic(Critic):
             nn.ReLU(),
             output_layer(width, 1),
         )
+        self.reviews = nn.ModuleList(Review(width, 2 * system) for _ in range(depth))
+        self.refinements = nn.ModuleList(Refinement(system, 0, width) for _ in range(depth))
 
     @staticmethod
-    def encoder(batch: Any) -> Callable[[Tensor], tuple[Tensor, Tensor]]:
+    def encoder(batch: Any) -> Callable[[Tensor, Tensor], tuple[Tensor, Tensor]]:
         layout = batch.state_layout
 
-        def encode(state: Tensor) -> tuple[Tensor, Tensor]:
+        def encode(state: Tensor, scripted_rivals: Tensor) -> tuple[Tensor, Tensor]:
             blocks = layout.views(state)
-            overview = torch.cat([blocks["race"], blocks["sides"].flatten(1)], 1)
+            overview = torch.cat([blocks["race"], blocks["sides"].flatten(1), scripted_rivals[:, None]], 1)
             return overview, torch.cat([blocks["places"], blocks["contests"]], 2)
 
         return encode
 
     def forward(self, encoded: tuple[Tensor, Tensor]) -> Tensor:
         overview, systems = self.read_overview(encoded[0]).relu_(), self.read_system(encoded[1]).relu()
-        return self.judge(torch.cat([overview, 3 * systems.mean(1)], 1))[:, 0]
+        for review, refinement in zip(self.reviews, self.refinements, strict=True):
+            overview = review(overview, systems.mean(1), systems.max(1).values)
+            systems = refinement(systems, [], overview)
+        return self.judge(torch.cat([overview, 3 * systems.mean(1)], 1))[:, 0].float()
 
 
 POLICY, CRITIC = IsisPolicy, IsisCritic

@@ -19,8 +19,8 @@ from .strategy import deploy_fleets
 from .tactics import choose_plans
 
 
-def play(batch: IsisBatch, rows: Array, styles: Array, luck: Array, choices: Array) -> None:
-    """Fill in these rows of `choices`. The games take the records of `styles` in turn."""
+def play(batch: IsisBatch, rows: Array, styles: Array, picks: Array, luck: Array, choices: Array) -> None:
+    """Fill in these rows of `choices`. Each row plays the style that it `picks`, counting round the list."""
     fleets, systems = batch.layout.blocks["routes"].shape
     notes = (
         zeros(Objective, systems),
@@ -29,7 +29,7 @@ def play(batch: IsisBatch, rows: Array, styles: Array, luck: Array, choices: Arr
         np.zeros((systems, 4), np.int64),
     )
     known = batch.arrays, batch.knowledge, batch.placed_menus
-    batch.device.run(_think, rows, *known, styles, luck, Scratch(notes), choices)
+    batch.device.run(_think, rows, *known, styles, picks, luck, Scratch(notes), choices)
 
 
 @entry
@@ -39,6 +39,7 @@ def _think(
     knowledge: Knowledge,
     menus: Menus,
     styles: Array,
+    picks: Array,
     luck: Array,
     notes: Scratch,
     choices: Array,
@@ -46,7 +47,7 @@ def _think(
     game, seat = divmod(row, games.empires.shape[1])
     view, style, chosen = (
         view_at(games, knowledge, game, seat),
-        styles[shared_row(styles, game)],
+        styles[shared_row(styles, picks[row])],
         choices[row],
     )
     objectives, duties, appeal, unspent = notes.arrays

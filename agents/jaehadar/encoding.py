@@ -1,5 +1,6 @@
 """From flat observations to the graph that the network works on: the frontier, and the fronts across it."""
 
+from functools import lru_cache
 from typing import NamedTuple
 
 import torch
@@ -33,6 +34,7 @@ PROVINCE_FEATURES = [
     *qualified_names(FactionFeatures),
     *("lone_division", "own_capital"),
 ]
+FACTION_FEATURES = qualified_names(FactionFeatures)
 FRONT_FEATURES = qualified_names(FrontFeatures)
 
 # A front has a score for each share of the points and one for attacking at once; a province has one for each
@@ -44,6 +46,7 @@ class Frontier(NamedTuple):
     """S samples have R regions each, and P provinces on their frontiers in all."""
 
     overview: Tensor  # [S, features]
+    factions: Tensor  # [S, seats, features]
     regions: Tensor  # [S, R, features]
     provinces: Tensor  # [P, features]
     sample: Tensor  # [P]
@@ -81,7 +84,13 @@ def read_frontier(layout: Layout, observation: Tensor) -> Frontier:
     ]
     each_point = 1 / unsquashed(turn[:, _TURN.index("points"), None]).clamp(min=1)
     return Frontier(
-        torch.cat([turn, each_point], 1), regions, torch.cat(features, 1), sample, number, own.long()
+        torch.cat([turn, each_point], 1),
+        blocks["factions"],
+        regions,
+        torch.cat(features, 1),
+        sample,
+        number,
+        own.long(),
     )
 
 
@@ -115,6 +124,12 @@ def _run(
     sample: Tensor, number: Tensor, firsts: list[int], stages: list[Stage], stage: Tensor
 ) -> tuple[Tensor, ...]:
     """For each score of one kind of thing: its sample, its choice, and whether its stage is on."""
-    choice = number[:, None] + number.new_tensor(firsts)
-    timely = stage[sample][:, None] == stage.new_tensor(stages)
+    choice = number[:, None] + _constant(tuple(firsts), number.device)
+    timely = stage[sample][:, None] == _constant(tuple(stages), stage.device)
     return sample.repeat_interleave(len(firsts)), choice.flatten(), timely.flatten()
+
+
+@lru_cache(maxsize=256)
+def _constant(numbers: tuple[int, ...], device: torch.device) -> Tensor:
+    """Sending numbers to a GPU waits for all of its queued work."""
+    return torch.tensor(numbers, device=device)

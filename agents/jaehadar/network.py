@@ -7,7 +7,18 @@ import torch
 from torch import Tensor, nn
 
 from ...envs.batch import Batch
-from ..network import MASKED_LOGIT, Critic, HeadGroup, NamedLinear, Policy, output_layer
+from ..network import (
+    MASKED_LOGIT,
+    SCRIPTED_RIVALS,
+    Critic,
+    HeadGroup,
+    NamedLinear,
+    Policy,
+    Refinement,
+    Review,
+    output_layer,
+    sum_by,
+)
 from . import encoding
 from .encoding import Frontier, Graph
 
@@ -17,16 +28,36 @@ _SHARPNESS = 4  # scores are scaled up, so that small weights can tell close cho
 
 def _pool(frontier: Frontier, provinces: Tensor) -> Tensor:
     """For each sample, the sum over its own side of the frontier, and that over the other."""
-    sums = provinces.new_zeros(2 * len(frontier.overview), provinces.shape[1])
-    return (
-        sums.index_add_(0, 2 * frontier.sample + frontier.own, provinces).view(len(sums) // 2, -1)
-        / _USUAL_SIDE
-    )
+    sums = sum_by(2 * frontier.sample + frontier.own, provinces, 2 * len(frontier.overview))
+    return sums.view(len(frontier.overview), -1) / _USUAL_SIDE
+
+
+def _news(graph: Graph, fronts: Tensor) -> Tensor:
+    """For each province, the sum over its fronts."""
+    return sum_by(graph.ends[::2], fronts, len(graph.frontier.sample)).index_add_(0, graph.ends[1::2], fronts)
+
+
+class _Conference(nn.Module):
+    """The fronts hear from their provinces, and the provinces from their fronts, once more."""
+
+    def __init__(self, width: int, province: int) -> None:
+        super().__init__()
+        self.whole = Review(width, 2 * province)
+        self.fronts, self.provinces = (
+            Refinement(width, 2 * province, width),
+            Refinement(province, width, width),
+        )
+
+    def forward(self, graph: Graph, whole: Tensor, provinces: Tensor, fronts: Tensor) -> tuple[Tensor, ...]:
+        sample, ends = graph.frontier.sample, provinces.index_select(0, graph.ends)
+        whole = self.whole(whole, _pool(graph.frontier, provinces))
+        fronts = self.fronts(fronts, [ends.view(-1, 2 * ends.shape[1])], whole, sample[graph.ends[::2]])
+        return whole, self.provinces(provinces, [_news(graph, fronts)], whole, sample), fronts
 
 
 class JaeHadarPolicy(Policy):
-    def __init__(self, width: int) -> None:
-        super().__init__(width)
+    def __init__(self, width: int, depth: int) -> None:
+        super().__init__(width, depth)
         province = 3 * width // 4
         self.read_overview = NamedLinear(encoding.OVERVIEW_FEATURES, width)
         self.read_province = NamedLinear(encoding.PROVINCE_FEATURES, province)
@@ -38,6 +69,7 @@ class JaeHadarPolicy(Policy):
         self.score_front = output_layer(width, encoding.FRONT_SCORES)
         self.score_province = output_layer(province, encoding.PROVINCE_SCORES)
         self.score_done = output_layer(width, encoding.DONE_SCORES)
+        self.conferences = nn.ModuleList(_Conference(width, province) for _ in range(depth))
 
     @staticmethod
     def encoder(batch: Batch) -> Callable[[Tensor, Tensor], Graph]:
@@ -45,20 +77,17 @@ class JaeHadarPolicy(Policy):
 
     def forward(self, encoded: Graph) -> list[HeadGroup]:
         """Provinces inform the fronts, which inform the provinces, which inform the fronts again."""
-        frontier, sources, targets = encoded.frontier, encoded.ends[::2], encoded.ends[1::2]
+        frontier, sources = encoded.frontier, encoded.ends[::2]
         overview = self.read_overview(frontier.overview).relu_()
         provinces = self.read_province(frontier.provinces).relu_()
         whole = self.council(torch.cat([overview, _pool(frontier, provinces)], 1)).relu_()
         for_fronts, for_provinces = self.brief(whole).split([self.width, provinces.shape[1]], 1)
         fronts = self.read_front(encoded.fronts) + for_fronts.index_select(0, frontier.sample[sources])
         fronts = _add_ends(fronts, self.join, provinces, encoded.ends).relu_()
-        news = (
-            fronts.new_zeros(len(provinces), self.width)
-            .index_add_(0, sources, fronts)
-            .index_add_(0, targets, fronts)
-        )
-        briefing = for_provinces.index_select(0, frontier.sample)
+        news, briefing = _news(encoded, fronts), for_provinces.index_select(0, frontier.sample)
         provinces = torch.addmm(briefing, torch.cat([provinces, news], 1), self.province.weight.T).relu_()
+        for conference in self.conferences:
+            whole, provinces, fronts = conference(encoded, whole, provinces, fronts)
         fronts = _add_ends(fronts, self.rejoin, provinces, encoded.ends).relu_()
         scores = self.score_front(fronts), self.score_province(provinces), self.score_done(whole)
         scores = torch.cat([part.flatten() for part in scores]).index_select(0, encoded.scores) * _SHARPNESS
@@ -73,10 +102,10 @@ def _add_ends(fronts: Tensor, layer: nn.Linear, provinces: Tensor, ends: Tensor)
 
 
 class JaeHadarCritic(Critic):
-    def __init__(self, width: int) -> None:
+    def __init__(self, width: int, depth: int) -> None:
         super().__init__()
         province, region = 3 * width // 4, width // 2
-        self.read_overview = NamedLinear(encoding.OVERVIEW_FEATURES, width)
+        self.read_overview = NamedLinear([*encoding.OVERVIEW_FEATURES, SCRIPTED_RIVALS], width)
         self.read_province = NamedLinear(encoding.PROVINCE_FEATURES, province)
         self.read_region = NamedLinear(encoding.REGION_FEATURES, region)
         self.judge = nn.Sequential(
@@ -86,18 +115,29 @@ class JaeHadarCritic(Critic):
             nn.ReLU(),
             output_layer(width, 1),
         )
+        self.read_rivals = nn.ModuleList(NamedLinear(encoding.FACTION_FEATURES, region) for _ in range(depth))
+        self.reviews = nn.ModuleList(Review(width, 2 * province + 2 * region) for _ in range(depth))
+        self.refinements = nn.ModuleList(Refinement(province, 0, width) for _ in range(depth))
 
     @staticmethod
-    def encoder(batch: Batch) -> Callable[[Tensor], Frontier]:
-        return partial(encoding.read_frontier, batch.state_layout)
+    def encoder(batch: Batch) -> Callable[[Tensor, Tensor], Frontier]:
+        def encode(state: Tensor, scripted_rivals: Tensor) -> Frontier:
+            frontier = encoding.read_frontier(batch.state_layout, state)
+            return frontier._replace(overview=torch.cat([frontier.overview, scripted_rivals[:, None]], 1))
+
+        return encode
 
     def forward(self, encoded: Frontier) -> Tensor:
-        overview, regions = (
-            self.read_overview(encoded.overview).relu_(),
-            self.read_region(encoded.regions).relu(),
-        )
-        provinces = _pool(encoded, self.read_province(encoded.provinces).relu_())
-        return self.judge(torch.cat([overview, provinces, 2 * regions.mean(1)], 1))[:, 0]
+        overview = self.read_overview(encoded.overview).relu_()
+        regions = 2 * self.read_region(encoded.regions).relu().mean(1)
+        provinces = self.read_province(encoded.provinces).relu_()
+        for read_rivals, review, refinement in zip(
+            self.read_rivals, self.reviews, self.refinements, strict=True
+        ):
+            rivals = read_rivals(encoded.factions[:, 1:]).relu().mean(1)
+            overview = review(overview, _pool(encoded, provinces), regions, rivals)
+            provinces = refinement(provinces, [], overview, encoded.sample)
+        return self.judge(torch.cat([overview, _pool(encoded, provinces), regions], 1))[:, 0].float()
 
 
 POLICY, CRITIC = JaeHadarPolicy, JaeHadarCritic

@@ -14,12 +14,12 @@ from .council import Council, Option, amount, better, index, open_choices
 from .worth import appraise, battle_worth, garrison_worth, stake
 
 
-def play(batch: JaeHadarBatch, rows: Array, styles: Array, luck: Array, choices: Array) -> None:
-    """Fill in these rows of `choices`. The games take the records of `styles` in turn."""
+def play(batch: JaeHadarBatch, rows: Array, styles: Array, picks: Array, luck: Array, choices: Array) -> None:
+    """Fill in these rows of `choices`. Each row plays the style that it `picks`, counting round the list."""
     seen = (batch.by_row(batch.seen.observation), batch.by_row(batch.seen.action_mask))
     room = Scratch((np.empty(batch.arrays.borders.shape[1] + 2, np.int16),))
     batch.device.run(
-        _think, rows, seen, batch.layout.bounds, odds_on(batch.device), styles, luck, room, choices
+        _think, rows, seen, batch.layout.bounds, odds_on(batch.device), styles, picks, luck, room, choices
     )
 
 
@@ -30,12 +30,15 @@ def _think(
     bounds: tuple[int, ...],
     odds: Array,
     styles: Array,
+    picks: Array,
     luck: Array,
     room: Scratch,
     choices: Array,
 ) -> None:
     seen = tables_of(looks[0][row], bounds)
-    council = Council(styles[shared_row(styles, row)], luck[row], seen, looks[1][row], odds, room.arrays[0])
+    council = Council(
+        styles[shared_row(styles, picks[row])], luck[row], seen, looks[1][row], odds, room.arrays[0]
+    )
     if seen.turn.deploying:
         choices[row, 0] = _choose_deployment(council)
     elif seen.turn.attacking:

@@ -189,7 +189,7 @@ def test_a_decision_with_no_sequel_is_only_a_bootstrap():
 
 def test_the_pool_favours_the_opponent_that_wins():
     pool = Pool(TrainingConfig(scenario="", opponents=["idle", "scripted"], self_play=0.0), "isis")
-    pool.record(np.array([[LEARNER, 0], [LEARNER, 1]] * 50), np.array([[1, 0], [0, 1]] * 50))
+    pool.record(np.array([[LEARNER, 0], [LEARNER, 1]] * 50), np.array([[1, 2], [2, 1]] * 50))
     places = pool.draw_places(np.random.default_rng(0), 1000, 2)
     assert pool.win_rates() == {"idle": 1, "scripted": 0}
     assert ((places == LEARNER).sum(axis=1) == 1).all()

@@ -6,6 +6,7 @@ import torch
 from stable_baselines3.common.logger import Logger
 
 from ...engine.games import Scenario
+from ..circuit import Round
 from ..ppo import Lesson
 from ..run import Run
 from ..storage import SavedRun
@@ -45,7 +46,7 @@ class Sb3Run(Run):
         self._opponents = PoolOpponents(self._pool, self._game, learner.policy)
         env.solo.replace_opponents(self._opponents)
 
-    def _learn(self, lesson: Lesson) -> tuple[int, int, dict[str, float]]:
+    def _learn(self, lesson: Lesson) -> Round:
         if lesson.cloning:
             return super()._learn(lesson)
         model, games_before = self._model, self._opponents.games_played
@@ -54,4 +55,4 @@ class Sb3Run(Run):
         model.learn(samples, reset_num_timesteps=False)
         logged = model.logger.name_to_value.items()
         figures = {name.removeprefix("train/"): float(value) for name, value in logged if "train/" in name}
-        return samples, self._opponents.games_played - games_before, figures
+        return Round(samples, self._opponents.games_played - games_before, figures)

@@ -12,7 +12,6 @@ from ...agents.network import Policy
 from ...engine.games import Scenario
 from ...engine.inputs import InputError, unknown, validate
 from ...engine.records import Array
-from ...envs.rewards import win_shares
 from ..config import TrainingConfig
 from ..pool import LEARNER, Pool
 from .export import seat_policy
@@ -40,7 +39,7 @@ class PoolOpponents:
     def record(self, places: Array, ranks: Array) -> None:
         unlisted = len(self.pool.agents)
         in_pool = np.select([places == LEARNER, places == 0], [LEARNER, unlisted], places - 1)
-        self.pool.record(in_pool, win_shares(ranks))
+        self.pool.record(in_pool, ranks)
         self.games_played += len(places)
 
     def close(self) -> None:
