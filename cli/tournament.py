@@ -3,7 +3,7 @@
 import json
 import shlex
 import sys
-from contextlib import ExitStack
+from contextlib import ExitStack, redirect_stdout
 from functools import cache
 from itertools import count
 from pathlib import Path
@@ -66,6 +66,10 @@ def tournament(
     ] = None,
     replays: Annotated[int | None, typer.Option(help="How many games to record. [default: 4]")] = None,
     workers: Annotated[int | None, typer.Option(help="[default: one for each core]")] = None,
+    ray: Annotated[
+        str | None,
+        typer.Option(metavar="ADDRESS", help="Play on a running Ray cluster: its head's HOST:PORT, or auto."),
+    ] = None,
     allow_code: Annotated[
         bool, typer.Option("--allow-code", help="Run py: and cmd: agents that a file or folder names.")
     ] = False,
@@ -76,6 +80,8 @@ def tournament(
     """Rate agents by playing them against each other, and write a report."""
     from ..arena.tournament import config, exports, run_tournament, store
 
+    if ray is not None and workers is not None:
+        raise typer.BadParameter("--ray uses every CPU of the cluster: leave out --workers")
     resuming = (Path(source) / store.STORE_FILE).is_file()
     if resuming and out and out.resolve() != Path(source).resolve():
         raise typer.BadParameter(f"{source} is a tournament, and goes on where it is: leave out --out")
@@ -93,12 +99,13 @@ def tournament(
         "replays": replays,
     }
     try:
-        with ExitStack() as stack:
+        with redirect_stdout(sys.stderr), ExitStack() as stack:  # Ray prints its notices
             bar = cache(lambda total: stack.enter_context(games_bar(total)))  # once the total is known
             standings = run_tournament(
                 out,
                 file,
                 workers=workers,
+                ray=ray,
                 allow_code=allow_code,
                 start_seconds=start_seconds,
                 move_seconds=move_seconds,
@@ -107,7 +114,8 @@ def tournament(
             )
     except KeyboardInterrupt:
         if (out / store.STORE_FILE).exists():
-            print(f"Stopped. To go on: starseat tournament {shlex.quote(str(out))}", file=sys.stderr)
+            arguments = shlex.join([str(out), *(["--ray", ray] if ray else [])])
+            print(f"Stopped. To go on: starseat tournament {arguments}", file=sys.stderr)
         raise typer.Exit(130) from None
     if as_json:
         print(json.dumps(exports.as_json(standings)))

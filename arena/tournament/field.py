@@ -24,7 +24,7 @@ from ...envs.batch import make_batch
 from ..playing import Outcomes, batch_size, play_games
 from ..replay import Replay, record_game
 from ..replay_file import RULES_VERSION
-from .config import TournamentConfig
+from .config import Entry, TournamentConfig
 from .schedule import Rotation, seatings, stable_key
 
 _CODE_SUFFIXES = (".py", ".js", ".mjs", ".rb", ".pl", ".lua", ".sh", ".jar")
@@ -43,13 +43,25 @@ class Unit(NamedTuple):
 
 class Field:
     def __init__(self, config: TournamentConfig, **time_limits: float) -> None:
-        self.seed, self._config = config.seed, config
+        self.seed, self._config, self._time_limits = config.seed, config, time_limits
         self.scenarios = {entry.name: load_scenario(entry.source) for entry in config.scenarios}
-        # An agent's luck follows its name, not its place in the list.
-        self.agents = {
-            entry.name: make_agent(entry.source, stable_key(entry.name), **time_limits)
-            for entry in config.agents
-        }
+        self.agents = {entry.name: self._make_agent(entry) for entry in config.agents}
+
+    def _make_agent(self, entry: Entry) -> Agent:
+        """An agent's luck follows its name, not its place in the list."""
+        return make_agent(entry.source, stable_key(entry.name), **self._time_limits)
+
+    def _programs(self) -> list[Entry]:
+        return [entry for entry in self._config.agents if names_code(entry.source)]
+
+    def find_programs_here(self) -> None:
+        """A program's command holds paths of the machine that made it, such as its Python's."""
+        self.agents |= {entry.name: self._make_agent(entry) for entry in self._programs()}
+
+    def script_digests(self) -> dict[str, str]:
+        """Of the scripts that programs name. Not of executables, which are built for each machine."""
+        files = (path for entry in self._programs() for path in _code_files(entry.source))
+        return {str(path): _digest(path.read_bytes()) for path in files if path.suffix in _CODE_SUFFIXES}
 
     def seats(self, scenario: str) -> int:
         return len(self.scenarios[scenario].seat_names)

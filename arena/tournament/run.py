@@ -12,6 +12,9 @@ from ...engine.machine import cores
 from . import exports, samples
 from .config import TournamentConfig, blame_file, settle_config
 from .field import Field, Unit
+from .parcel import Parcel
+from .ray_connection import connected
+from .ray_workers import play_on_ray
 from .schedule import missing_rotations
 from .standings import Standings, standings_of
 from .store import STORE_FILE, Store, open_store
@@ -25,6 +28,7 @@ def run_tournament(
     config_file: str | Path | None = None,
     *,
     workers: int | None = 1,
+    ray: str | None = None,
     allow_code: bool = False,
     start_seconds: float = START_SECONDS,
     move_seconds: float = MOVE_SECONDS,
@@ -34,7 +38,8 @@ def run_tournament(
     """Start, resume or extend the tournament in a folder. `settings` are the keys of a config file.
 
     `workers=None` uses every core. Workers import the main module again, so a script that asks for more
-    than one needs an `if __name__ == "__main__"` guard.
+    than one needs an `if __name__ == "__main__"` guard. `ray` is the address of a Ray cluster, or `auto`;
+    its CPUs then play in place of `workers`.
     """
     folder, file = Path(folder), Path(config_file) if config_file else None
     if workers is not None and not 1 <= workers <= MAX_WORKERS:
@@ -47,12 +52,16 @@ def run_tournament(
             fingerprints, untouched_field = field.fingerprints(), pickle.dumps(field)
             units, played = _missing_units(config, field, store)
             field.rehearse()
+        cluster = None if ray is None else stack.enter_context(connected(ray))
         store = store or stack.enter_context(open_store(_unused(folder)))
         store.begin(config, fingerprints)
 
         total = played + sum(len(unit.rotations) * field.seats(unit.scenario) for unit in units)
         on_progress(played, total)
-        if (workers := min(workers or cores(), len(units))) > 1:
+        if cluster:
+            parcel = Parcel.pack(untouched_field, field.script_digests())
+            finished = stack.enter_context(closing(play_on_ray(cluster, parcel, units)))
+        elif (workers := min(workers or cores(), len(units))) > 1:
             finished = stack.enter_context(closing(play_in_workers(untouched_field, units, workers)))
         else:
             finished = ((unit, field.play(unit)) for unit in units)

@@ -3,6 +3,7 @@
 import csv
 import json
 import multiprocessing
+import os
 import shutil
 import signal
 import sqlite3
@@ -16,7 +17,7 @@ import numpy as np
 import pytest
 
 from starseat.arena import Replay, playing
-from starseat.arena.tournament import run_tournament
+from starseat.arena.tournament import run_tournament, workers
 from starseat.arena.tournament.config import settle_config
 from starseat.arena.tournament.field import Field
 from starseat.arena.tournament.results import Results, ScenarioGames
@@ -120,6 +121,41 @@ def test_workers_change_nothing_and_do_not_outlive_a_stop(tmp_path, monkeypatch)
     assert multiprocessing.active_children() == []
     run_tournament(tmp_path / "two")
     assert outputs(tmp_path / "one") == outputs(tmp_path / "two")
+
+
+def test_a_killed_worker_loses_no_game_and_counts_none_twice(tmp_path, monkeypatch):
+    monkeypatch.setattr(playing, "_SEATS_AT_ONCE", 12)
+    counts = []
+
+    def kill_both_workers(played, total):
+        counts.append(played)
+        if played == 6:
+            first, second = multiprocessing.active_children()
+            os.kill(first.pid, signal.SIGKILL)
+            os.kill(second.pid, signal.SIGKILL)
+
+    run(tmp_path / "killed", workers=2, on_progress=kill_both_workers)
+    assert (counts, multiprocessing.active_children()) == (list(range(0, 61, 6)), [])
+    run(tmp_path / "whole")
+    assert outputs(tmp_path / "killed") == outputs(tmp_path / "whole")
+
+
+def test_games_that_kill_every_worker_end_the_tournament_with_an_error(tmp_path, monkeypatch):
+    monkeypatch.setattr(workers, "ATTEMPTS", 2)
+    # The program's parent is its keeper, and the keeper's is the worker.
+    (bot := tmp_path / "bot.sh").write_text("read _ _ _ worker _ < /proc/$PPID/stat; kill -9 $worker")
+    agents = ["idle", {"name": "killer", "source": f"cmd:sh {bot}"}]
+    with pytest.raises(ChildProcessError, match=r"2 times on the same games of isis/skirmish \(idle, killer"):
+        run(tmp_path / "out", agents=agents, games=16, workers=2)
+    assert multiprocessing.active_children() == []
+
+
+def test_ray_that_is_not_installed_is_named(tmp_path, monkeypatch):
+    monkeypatch.setitem(sys.modules, "ray", None)
+    monkeypatch.setattr(os, "environ", os.environ.copy())
+    with pytest.raises(InputError, match="ray extra"):
+        run(tmp_path / "out", ray="127.0.0.1:6379")
+    assert list(tmp_path.iterdir()) == []
 
 
 def test_a_killed_tournament_resumes_with_no_game_lost_or_repeated(tmp_path):
@@ -236,6 +272,8 @@ def test_names_stay_text_in_csv(tmp_path):
         ({"gauntlet": "raidr"}, "gauntlet: unknown agent"),
         ({"games": 10**12}, "games: .* 2000000"),
         ({"workers": 0}, "workers"),
+        ({"ray": "local"}, "HOST:PORT"),
+        ({"ray": "127.0.0.1:99999"}, "HOST:PORT"),
         ({"gamez": 1}, "gamez: is not a known key"),
     ],
 )
