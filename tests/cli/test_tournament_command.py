@@ -37,3 +37,9 @@ def test_only_a_sequential_match_has_a_verdict():
     plain = json.loads(starseat(*words, "--json"))
     assert (plain["games"], "verdict" in plain) == (201, False)
     assert "scripted is stronger than idle." in starseat(*words, "--sequential")
+
+
+def test_ray_and_workers_are_not_both_taken():
+    words = ["tournament", "isis/skirmish", "idle", "random", "--ray", "127.0.0.1:6379", "--workers", "2"]
+    result = CliRunner().invoke(app, words)
+    assert (result.exit_code, "leave out --workers" in result.output) == (2, True)
