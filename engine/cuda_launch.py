@@ -53,11 +53,13 @@ def load_kernel(entry: Launcher, kind: Any, length: int, memory: str) -> Launch:
         image = cubin_of(entry, kind, length, torch.cuda.get_device_capability())
         module = _checked(driver.cuModuleLoadData(image))
         (function,) = _checked(driver.cuModuleEnumerateFunctions(1, module))
+        context = _checked(driver.cuCtxGetCurrent())
 
     def launch(threads: int, words: list[int]) -> None:
         values = np.array(words, np.int64)
         addresses = values.ctypes.data + values.itemsize * np.arange(length)
         with torch.cuda.device(memory):
+            _checked(driver.cuCtxSetCurrent(context))  # torch may not have used it on this thread yet
             shape, stream = (-(-threads // _BLOCK), 1, 1, _BLOCK, 1, 1), torch.cuda.current_stream()
             _checked(driver.cuLaunchKernel(function, *shape, 0, stream.cuda_stream, addresses.ctypes.data, 0))
 
@@ -76,7 +78,6 @@ def cubin_of(entry: Launcher, kind: Any, length: int, capability: tuple[int, int
         grid = entry.door(_every_thread, _run_thread=thread, cuda=cuda)
         signature = (types.UniTuple(types.int64, length),)
         code, _ = cuda.compile(grid, signature, device=False, abi="numba", cc=capability, output="ltoir")
-        path.parent.mkdir(parents=True, exist_ok=True)
         write_atomically(path, _link(code, architecture))
     return path.read_bytes()
 
@@ -96,7 +97,7 @@ def _link(code: bytes, architecture: str) -> bytes:
 
 
 def _simulated(entry: Launcher, kind: Any, length: int) -> Launch:
-    """Numba's simulator runs the grid in Python. Each of its threads runs the kernel, compiled for the CPU."""
+    """Numba's simulator runs the grid in Python. Each thread runs the kernel, compiled for the CPU."""
     from numba import cuda
 
     thread = numba.njit(**OPTIONS)(entry.door(_one_thread, _unpack=_unpacker(kind)))
