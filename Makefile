@@ -34,7 +34,7 @@ browser:
 
 benchmark: .venv/.installed
 	$(BIN)/pip install -q -e '.[benchmarks]'
-	$(BIN)/python benchmarks/speed.py
+	$(BIN)/python -m benchmarks
 
 .venv/.installed: pyproject.toml
 	test -x $(BIN)/python || $(PYTHON) -m venv .venv

@@ -1,32 +1,37 @@
-"""What clone, restore and sample_states cost, from one game in mid-play."""
-
-from collections.abc import Callable
-from timeit import repeat
+"""What a search needs: cloning a game, restoring it, and sampling what is hidden."""
 
 from starseat.agents import make_agent
 from starseat.envs import make_batch
 
-PLACES = 256
+from .play import games_for
+from .scenarios import LARGEST, USUAL, by_game
+from .table import Row, Table, Trial
+from .timing import milliseconds
+
+_STEPS = {"isis": 12, "jaehadar": 60}
 
 
-def microseconds(work: Callable[[], object]) -> float:
-    return min(repeat(work, number=1, repeat=10)) * 1e6
-
-
-def measure(scenario: str, steps: int) -> str:
-    batch, script = make_batch(scenario, 1, autoreset=False), make_agent("scripted")
+def measure(trial: Trial) -> Row:
+    batch, script = make_batch(trial.scenario, 1, autoreset=False), make_agent("scripted")
     batch.reset()
-    for _ in range(steps):
+    for _ in range(_STEPS[batch.scenario.game]):
         batch.step(script.act(batch))
-    copies, snapshot = make_batch(scenario, PLACES, autoreset=False), batch.clone(0)
-    return (
-        f"{scenario}: {sum(rows.nbytes for rows in snapshot.rows):,} bytes, "
-        f"clone {microseconds(lambda: batch.clone(0)):.0f} µs, "
-        f"restore {microseconds(lambda: copies.restore(snapshot)) / PLACES:.0f} µs a game, "
-        f"sample_states {microseconds(lambda: copies.sample_states(snapshot, 0)) / PLACES:.0f} µs a game"
+    places = games_for(trial.scenario) // 4
+    copies, snapshot = make_batch(trial.scenario, places, autoreset=False), batch.clone(0)
+    return {
+        "Places": places,
+        "Bytes a game": sum(rows.nbytes for rows in snapshot.rows),
+        "`clone`": 1000 * milliseconds(trial, lambda: batch.clone(0)),
+        "`restore`": 1000 * milliseconds(trial, lambda: copies.restore(snapshot)) / places,
+        "`sample_states`": 1000 * milliseconds(trial, lambda: copies.sample_states(snapshot, 0)) / places,
+    }
+
+
+TABLES = [
+    Table(
+        "Search",
+        "Microseconds a game, from one game in mid-play into many places, new observations included.",
+        measure,
+        by_game(USUAL, ("isis/four",), LARGEST),
     )
-
-
-if __name__ == "__main__":
-    for name, played in (("isis/duel", 12), ("isis/four", 12), ("jaehadar/standard", 60)):
-        print(measure(name, played))
+]
