@@ -7,6 +7,7 @@ from collections import Counter
 from collections.abc import Generator, Iterable
 from contextlib import contextmanager
 from difflib import get_close_matches
+from functools import cache
 from pathlib import Path
 from typing import Annotated, Any, TypeVar
 
@@ -30,6 +31,8 @@ MAX_INCOME = 1_000
 MAX_OPENING_AMOUNT = 1_000_000
 MAX_ORDERS = 1_024
 _ERRORS_SHOWN = 8
+# Joiners are part of emoji and of Persian words, and pasted text has non-breaking spaces.
+_UNSEEN_BUT_ALLOWED = dict.fromkeys(map(ord, "\u200c\u200d\u00a0"))
 
 
 class InputError(ValueError):
@@ -44,12 +47,17 @@ class Model(BaseModel):
     @model_validator(mode="before")
     @classmethod
     def _fold_keys(cls, table: Any) -> Any:
-        if not isinstance(table, dict):
+        known = _keys_of(cls)
+        if not isinstance(table, dict) or table.keys() <= known:
             return table
-        known = {field.alias or name for name, field in cls.model_fields.items()}
         keys = [folded if (folded := as_keyword(key)) in known else key for key in table]
         refuse_repeats("key", keys)
         return dict(zip(keys, table.values(), strict=True))
+
+
+@cache
+def _keys_of(model: type[Model]) -> frozenset[str]:
+    return frozenset(field.alias or name for name, field in model.model_fields.items())
 
 
 class OpenModel(Model):
@@ -64,8 +72,7 @@ def as_keyword(word: Any) -> Any:
 
 
 def _printable(name: str) -> str:
-    # Joiners are part of emoji and of Persian words, and pasted text has non-breaking spaces.
-    if not name.translate(dict.fromkeys(map(ord, "\u200c\u200d\u00a0"))).isprintable():
+    if not (name.isprintable() or name.translate(_UNSEEN_BUT_ALLOWED).isprintable()):
         raise ValueError("a name must be one line of printable characters")
     return name
 
@@ -118,10 +125,14 @@ class Names:
 
     def __init__(self, kind: str, names: Iterable[str]) -> None:
         self.kind, self.names = kind, list(names)
-        refuse_repeats(kind, self.names, _fold)
         self._indices = {_fold(name): index for index, name in enumerate(self.names)}
+        if len(self._indices) < len(self.names):
+            refuse_repeats(kind, self.names, _fold)
+        self._as_written = {name: index for index, name in enumerate(self.names)}  # spares most the folding
 
     def index(self, name: str) -> int:
+        if name in self._as_written:
+            return self._as_written[name]
         if _fold(name) not in self._indices:
             raise InputError(unknown(self.kind, name, self.names))
         return self._indices[_fold(name)]
@@ -137,10 +148,11 @@ def _fold(name: str) -> str:
 
 
 def refuse_repeats(kind: str, names: list[Any], key: Any = lambda name: name) -> None:
-    counts = Counter(map(key, names))
-    for name in names:
-        if counts[key(name)] > 1:
-            raise InputError(f"the {kind} {name!r} is given twice")
+    keys = list(map(key, names))
+    if len(set(keys)) < len(keys):
+        counts = Counter(keys)
+        repeated = next(name for name in names if counts[key(name)] > 1)
+        raise InputError(f"the {kind} {repeated!r} is given twice")
 
 
 def read_file(path: Path) -> Json:

@@ -42,11 +42,14 @@ from .constants import (
 
 # No stock, score or fleet number grows faster, so whatever play makes of a valid position loads again.
 MAX_MONTHLY_GROWTH = 5_000
+_SECTORS = {sector_name(column, row) for column in range(MAX_SIDE) for row in range(MAX_SIDE)}
 
 
 def _sector(text: Any) -> str:
+    if isinstance(text, str) and text in _SECTORS:
+        return text
     name = "".join(str(text).upper().split())
-    if not re.fullmatch(r"[A-Z][1-9][0-9]?", name) or int(name[1:]) > MAX_SIDE:
+    if name not in _SECTORS:
         raise ValueError("a sector is a column letter and a row number, from A1 to Z26")
     return name
 
@@ -160,7 +163,8 @@ class Position(OpenModel):
         return sector_index(sector, self.width, len(self.board))
 
     def name_of(self, sector: int) -> str:
-        return sector_name(sector % self.width, sector // self.width)
+        row, column = divmod(sector, self.width)
+        return sector_name(column, row)
 
     def terrain_at(self, sector: str) -> Terrain:
         if (index := self.index_of(sector)) == NOWHERE:

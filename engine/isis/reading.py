@@ -1,9 +1,13 @@
 """From records back to the adjudication format."""
 
 from collections import defaultdict
+from collections.abc import Iterator
 from typing import Any
 
+import numpy as np
+
 from ..inputs import Json
+from ..records import Array
 from .board import SYMBOLS, column_and_row
 from .constants import FLEET_SPELLS, NOBODY, NOWHERE, Spell
 from .fog import fogged
@@ -13,6 +17,13 @@ from .position import Position
 from .state import REPAIRS, SPELLS, TRANSFERS, FindingKind, Games
 
 RESULTS = {1: "won", 0: "drawn", -1: "lost"}
+_SYMBOLS = np.array(list(SYMBOLS))
+_FLEET_STATE = ("hp", "cargo", "mettle", "plan")
+
+
+def _rows(records: Array, *fields: str) -> Iterator[tuple[Any, ...]]:
+    """Plain values. Reading a field of all records costs about as much as reading it of one."""
+    return zip(*(records[field].tolist() for field in fields), strict=True)
 
 
 class Reader:
@@ -26,19 +37,26 @@ class Reader:
         self._names = opening.empire_names.names
 
     def position(self) -> Json:
-        position = self._opening.model_dump()
+        return self._position_with(self._fleets)
+
+    def _position_with(self, fleets: Array) -> Json:
+        # Of the opening's fleets, only the keys that the rules do not read are still wanted.
+        plain = {index for index, fleet in enumerate(self._opening.fleets) if not fleet.model_extra}
+        position = self._opening.model_dump(exclude={"fleets": plain})
         position["month"] = int(self._state["month"])
-        terrain = self._sectors["terrain"].reshape(-1, self._opening.width).tolist()
-        position["board"] = ["".join(SYMBOLS[kind] for kind in row) for row in terrain]
-        for entry, empire in zip(position["empires"], self._empires, strict=True):
-            entry |= {"next_fleet": int(empire["next_fleet"]), "score": int(empire["score"])}
-            entry["out"] = int(empire["out"]) or None
-        for entry, system in zip(position["systems"], self._games.systems[self._index], strict=True):
-            entry |= {"sector": self._sector(system), "stock": system["stock"].tolist()}
-            entry["owner"] = None if system["owner"] == NOBODY else self._names[system["owner"]]
+        symbols, width = "".join(_SYMBOLS[self._sectors["terrain"]].tolist()), self._opening.width
+        position["board"] = [symbols[start : start + width] for start in range(0, len(symbols), width)]
+        empires = _rows(self._empires, "next_fleet", "score", "out")
+        for entry, (next_fleet, score, out) in zip(position["empires"], empires, strict=True):
+            entry |= {"next_fleet": next_fleet, "score": score, "out": out or None}
+        systems = _rows(self._games.systems[self._index], "sector", "stock", "owner")
+        for entry, (sector, stock, owner) in zip(position["systems"], systems, strict=True):
+            entry |= {"sector": self._opening.name_of(sector), "stock": stock}
+            entry["owner"] = None if owner == NOBODY else self._names[owner]
         before = {(entry["empire"], entry["number"]): entry for entry in position["fleets"]}
-        fleets = map(self._fleet, self._fleets)
-        position["fleets"] = [before.get((fleet["empire"], fleet["number"]), {}) | fleet for fleet in fleets]
+        position["fleets"] = [
+            before.get((fleet["empire"], fleet["number"]), {}) | fleet for fleet in self._entries(fleets)
+        ]
         return position
 
     def ranks(self) -> dict[str, int] | None:
@@ -85,8 +103,8 @@ class Reader:
 
     def message(self, seat: int) -> Json:
         """All that a program in a seat is told."""
-        name = self._names[seat]
-        return {"seat": name, "position": fogged(self.position(), name), "report": self.report(seat)}
+        name, position = self._names[seat], self._position_with(self._fleets[self._fleets["seat"] == seat])
+        return {"seat": name, "position": fogged(position, name), "report": self.report(seat)}
 
     def all_orders(self) -> Json:
         """The orders given for the month about to be played, by the empires that are not out."""
@@ -128,13 +146,10 @@ class Reader:
             sorted(set(self._sectors[origin]["sweep"].tolist())) if self._sectors[origin]["can_scan"] else []
         )
 
-    def _fleet(self, fleet: Any) -> Json:
-        entry = {
-            "empire": self._names[fleet["seat"]],
-            "number": int(fleet["number"]),
-            "sector": self._sector(fleet),
-        }
-        return entry | {field: fleet[field].tolist() for field in ("hp", "cargo", "mettle", "plan")}
+    def _entries(self, fleets: Array) -> Iterator[Json]:
+        for seat, number, sector, *state in _rows(fleets, "seat", "number", "sector", *_FLEET_STATE):
+            entry = {"empire": self._names[seat], "number": number, "sector": self._opening.name_of(sector)}
+            yield entry | dict(zip(_FLEET_STATE, state, strict=True))
 
     def _battle(self, battle: Any) -> Json:
         rounds = [

@@ -1,9 +1,9 @@
 """A position in the adjudication format, and the checks that make it safe to hand to the kernels."""
 
 from functools import cached_property
+from itertools import chain
 from typing import Annotated, Any, Literal
 
-import networkx
 from pydantic import BeforeValidator, Field
 
 from ..inputs import (
@@ -134,19 +134,31 @@ def check_position(position: Position) -> Position:
 
 def _check_borders(position: Position) -> None:
     names = position.province_names
+    spelt = set(names.names)
     for index, border in enumerate(position.borders):
+        if border[0] != border[1] and spelt.issuperset(border):
+            continue
         with blame(entry_place(index)):
             border[:] = map(names.spelling, border)
             if border[0] == border[1]:
                 raise InputError(f"{border[0]!r} cannot border itself")
-    graph = networkx.Graph(position.border_ends)
-    graph.add_nodes_from(range(len(names.names)))
-    mainland, *islands = sorted(networkx.connected_components(graph), key=len, reverse=True)
+    mainland, *islands = sorted(_joined(len(names.names), position.border_ends), key=len, reverse=True)
     if islands:
         cut_off = ", ".join(repr(names.names[index]) for index in sorted(islands[0])[:8])
         raise InputError(
             f"the map is not connected: no way leads from {names.names[min(mainland)]!r} to {cut_off}"
         )
+
+
+def _joined(provinces: int, borders: list[tuple[int, int]]) -> list[list[int]]:
+    """The connected parts. Importing a graph library would take longer than the rest of an adjudication."""
+    part_of = {province: [province] for province in chain(*borders, range(provinces))}
+    for one, other in borders:
+        if part_of[one] is not part_of[other]:
+            smaller, larger = sorted((part_of[one], part_of[other]), key=len)
+            larger += smaller
+            part_of |= dict.fromkeys(smaller, larger)
+    return list({part[0]: part for part in part_of.values()}.values())
 
 
 def _check_provinces(position: Position) -> None:
