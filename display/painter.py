@@ -3,7 +3,8 @@
 import unicodedata
 from collections.abc import Iterable
 from functools import lru_cache
-from typing import NamedTuple
+from math import floor
+from typing import Any, NamedTuple
 
 import numpy as np
 from PIL import Image, ImageColor, ImageDraw
@@ -13,6 +14,7 @@ from .style import BACKGROUND, Point, font
 
 _LONGEST_SIDE = 1600
 _SUPERSAMPLING = 2  # Pillow does not smooth the edges of shapes
+_BLEED = 2  # pixels by which letters may pass their box
 _ANCHORS = {"start": "lm", "middle": "mm", "end": "rm"}
 
 
@@ -24,14 +26,22 @@ class Group(NamedTuple):
     scale: float = 1
 
 
-def paint(size: Point, shapes: Iterable[Shape | Group]) -> Image.Image:
+def paint(size: Point, backdrop: Group, shapes: Iterable[Shape | Group]) -> Image.Image:
     """One unit is one pixel, unless that makes the picture too large. Sides are even, as video needs."""
-    shrink = min(_LONGEST_SIDE / max(size), 1)
-    width, height = (2 * round(side * shrink / 2) * _SUPERSAMPLING for side in size)
-    painter = _Painter(Image.new("RGB", (width, height), BACKGROUND), shrink * _SUPERSAMPLING)
+    image, scale = _canvas(size, backdrop._replace(shapes=tuple(backdrop.shapes)))
+    painter = _Painter(image.copy(), scale)
     for shape in shapes:
         painter.add(shape)
     return painter.image.reduce(_SUPERSAMPLING)
+
+
+@lru_cache(maxsize=1)  # the next picture is usually of the same game; a canvas takes up to 40 MB
+def _canvas(size: Point, backdrop: Group) -> tuple[Image.Image, float]:
+    shrink = min(_LONGEST_SIDE / max(size), 1)
+    width, height = (2 * round(side * shrink / 2) * _SUPERSAMPLING for side in size)
+    image, scale = Image.new("RGB", (width, height), BACKGROUND), shrink * _SUPERSAMPLING
+    _Painter(image, scale).add(backdrop)
+    return image, scale
 
 
 class _Painter:
@@ -65,20 +75,31 @@ class _Painter:
                 self._write(shape)
 
     def _write(self, text: Text) -> None:
-        [at], size = self._scaled(text.at), self._pixels(text.size)
-        # The font has no accented letters, and a bare letter reads better than an empty box.
-        letters = unicodedata.normalize("NFKD", text.text)
-        words = "".join(letter for letter in letters if not unicodedata.combining(letter))
-        style = {"font": font(size), "anchor": _ANCHORS[text.anchor]}
-        if text.halo:
-            self._pen.text(at, words, BACKGROUND, stroke_width=size // 6, **style)
-        self._pen.text(at, words, text.fill, stroke_width=max(size // 32, 1) * text.bold, **style)
+        [(x, y)], size = self._scaled(text.at), self._pixels(text.size)
+        halo = [(BACKGROUND, size // 6)] if text.halo else []
+        for colour, stroke in (*halo, (text.fill, max(size // 32, 1) * text.bold)):
+            stencil, left, top = _lettering(text.text, size, stroke, _ANCHORS[text.anchor], (x % 1, y % 1))
+            self._pen.bitmap((floor(x) + left, floor(y) + top), stencil, colour)
 
     def _scaled(self, *points: Point) -> list[Point]:
         return [shifted(self._origin, x * self._scale, y * self._scale) for x, y in points]
 
     def _pixels(self, length: float) -> int:
         return max(round(length * self._scale), 1)
+
+
+@lru_cache(maxsize=4096)  # most of a map's words are the same in every picture, and are slow to draw
+def _lettering(text: str, size: int, stroke: int, anchor: str, start: Point) -> tuple[Image.Image, int, int]:
+    """A stencil, and its corner from the pixel of the anchor. `start` is the anchor's place in that pixel."""
+    # The font has no accented letters, and a bare letter reads better than an empty box.
+    letters = unicodedata.normalize("NFKD", text)
+    words = "".join(letter for letter in letters if not unicodedata.combining(letter))
+    style: dict[str, Any] = {"anchor": anchor, "stroke_width": stroke}
+    left, top, right, bottom = map(int, font(size).getbbox(words, **style))
+    left, top = min(left, 0) - _BLEED, min(top, 0) - _BLEED
+    stencil = Image.new("L", (right + _BLEED - left, max(bottom, 0) + _BLEED - top))
+    ImageDraw.Draw(stencil).text(shifted(start, -left, -top), words, 255, font(size), **style)
+    return stencil, left, top
 
 
 @lru_cache(maxsize=64)

@@ -21,15 +21,13 @@ def poster(stage: Stage, frame: Frame) -> Image.Image:
     zoom = max(height / 850, 1)  # so that the panel stays legible when a large map is shrunk
     key_height = _KEY_HEIGHT * ((len(stage.key) + 1) // 2)
     bottom = max(height / zoom, _HEAD + _SEAT_HEIGHT * len(stage.seats) + key_height + 30)
-    groups = [
-        Group([*stage.shapes, *frame.shapes], (0, (zoom * bottom - height) / 2)),
-        Group(_panel(stage, frame, bottom), (left, 0), zoom),
-    ]
+    corner = 0, (zoom * bottom - height) / 2
+    groups = [Group(frame.shapes, corner), Group(_panel(stage, frame, bottom), (left, 0), zoom)]
     for index, (symbol, meaning) in enumerate(stage.key):
         row, column = divmod(index, 2)
         at = left + zoom * (37 + 130 * column), zoom * (bottom - key_height + _KEY_HEIGHT * row)
         groups.append(Group([*symbol, Text((25, 0), meaning, 14, MUTED, "start")], at, 0.85 * zoom))
-    return paint((left + zoom * _WIDTH, zoom * bottom), groups)
+    return paint((left + zoom * _WIDTH, zoom * bottom), Group(stage.shapes, corner), groups)
 
 
 def _panel(stage: Stage, frame: Frame, bottom: float) -> Iterator[Shape]:

@@ -71,6 +71,6 @@ class _ShapeTable:
 
 
 def _rounded(value: Any) -> Any:
-    if isinstance(value, tuple):
-        return [_rounded(part) for part in value]
-    return round(value, 1) if isinstance(value, float) else value
+    if isinstance(value, float):
+        return round(value, 1)
+    return list(map(_rounded, value)) if isinstance(value, tuple) else value

@@ -1,6 +1,8 @@
 """Questions about a position that every way of showing it asks. The position may be a seat's fogged one."""
 
 from collections import defaultdict
+from collections.abc import Mapping
+from functools import cache, lru_cache
 
 from ...engine.inputs import Json
 from ...engine.isis.board import SYMBOLS, column_and_row, sector_name
@@ -13,11 +15,7 @@ class Chart:
         self.position, self.report = position, report or {}
         self.is_hex = position["grid"] == "hex"
         self.width, self.height = len(position["board"][0]), len(position["board"])
-        self.terrain = {
-            sector_name(column, row): Terrain(SYMBOLS.index(symbol))
-            for row, symbols in enumerate(position["board"])
-            for column, symbol in enumerate(symbols)
-        }
+        self.terrain = _terrain(tuple(position["board"]))
         self.seats: dict[str, int] = {empire["name"]: seat for seat, empire in enumerate(position["empires"])}
         self.systems: dict[str, Json] = {system["sector"]: system for system in position["systems"]}
         # The empires whose fleets the position leaves out.
@@ -27,13 +25,8 @@ class Chart:
         self.pulses: list[str] = self.report.get("pulses") or []
 
     def adjacent(self, sector: str) -> set[str]:
-        column, row = column_and_row(sector)
-        missing = (-1 if column % 2 else 1) if self.is_hex else None
-        steps = ((right, down) for right in (-1, 0, 1) for down in (-1, 0, 1))
-        near = {
-            sector_name(column + right, row + down) for right, down in steps if not right or down != missing
-        }
-        return {other for other in near - {sector} if self.terrain.get(other, Terrain.EDGE) != Terrain.EDGE}
+        near = _around(sector, self.is_hex)
+        return {other for other in near if self.terrain.get(other, Terrain.EDGE) != Terrain.EDGE}
 
     def swept(self) -> set[str]:
         """The sectors that the report's deep scans covered."""
@@ -86,6 +79,25 @@ class Chart:
 
     def _open(self, sectors: set[str]) -> set[str]:
         return {sector for sector in sectors if self.terrain[sector] == Terrain.OPEN}
+
+
+@lru_cache(maxsize=8)  # every frame of a game asks for the same board
+def _terrain(board: tuple[str, ...]) -> Mapping[str, Terrain]:
+    return {
+        sector_name(column, row): Terrain(SYMBOLS.index(symbol))
+        for row, symbols in enumerate(board)
+        for column, symbol in enumerate(symbols)
+    }
+
+
+@cache
+def _around(sector: str, is_hex: bool) -> frozenset[str]:
+    """On a board without edges."""
+    column, row = column_and_row(sector)
+    missing = (-1 if column % 2 else 1) if is_hex else None
+    steps = ((right, down) for right in (-1, 0, 1) for down in (-1, 0, 1))
+    near = {sector_name(column + right, row + down) for right, down in steps if not right or down != missing}
+    return frozenset(near - {sector})
 
 
 def amounts(values: list[int]) -> str:

@@ -3,6 +3,7 @@
 import math
 from collections import Counter, defaultdict
 from collections.abc import Iterator
+from functools import cache
 from string import ascii_uppercase
 
 from ...engine.inputs import Json
@@ -40,17 +41,30 @@ def size(chart: Chart) -> Point:
 
 
 def centre(chart: Chart, sector: str) -> Point:
+    return _centre(sector, chart.is_hex)
+
+
+def outline(chart: Chart, sector: str) -> tuple[Point, ...]:
+    return _outline(sector, chart.is_hex)
+
+
+def _centre(sector: str, is_hex: bool) -> Point:
     column, row = column_and_row(sector)
-    if chart.is_hex:
+    if is_hex:
         return _MARGIN + _HEX_RADIUS * (1 + 1.5 * column), _MARGIN + CELL * (0.5 + row + column % 2 / 2)
     return _MARGIN + CELL * (0.5 + column), _MARGIN + CELL * (0.5 + row)
 
 
-def outline(chart: Chart, sector: str) -> tuple[Point, ...]:
-    corners, turn = (6, 0) if chart.is_hex else (4, 45)
-    return regular_polygon(
-        centre(chart, sector), (CELL / 2 - 1.5) / math.cos(math.pi / corners), corners, turn
-    )
+@cache
+def _outline(sector: str, is_hex: bool) -> tuple[Point, ...]:
+    corners, turn = (6, 0) if is_hex else (4, 45)
+    radius = (CELL / 2 - 1.5) / math.cos(math.pi / corners)
+    return regular_polygon(_centre(sector, is_hex), radius, corners, turn)
+
+
+@cache  # each view of each month veils most of the board
+def _veil(sector: str, is_hex: bool, colour: str, opacity: float) -> Polygon:
+    return Polygon(_outline(sector, is_hex), faded(colour, opacity))
 
 
 def backdrop(chart: Chart) -> Iterator[Shape]:
@@ -74,9 +88,9 @@ def ground(chart: Chart) -> Iterator[Shape]:
     swept = chart.swept()
     for sector, terrain in chart.terrain.items():
         if sector in swept:
-            yield Polygon(outline(chart, sector), faded(SCAN, 0.09))
+            yield _veil(sector, chart.is_hex, SCAN, 0.09)
         elif chart.hidden and sector not in chart.local_scans and terrain != Terrain.EDGE:
-            yield Polygon(outline(chart, sector), faded(BACKGROUND, 0.5))
+            yield _veil(sector, chart.is_hex, BACKGROUND, 0.5)
     for sector, system in chart.systems.items():
         if system["owner"]:
             colour = SEAT_COLOURS[chart.seats[system["owner"]]]

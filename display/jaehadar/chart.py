@@ -1,6 +1,7 @@
 """A position, fogged or not, with the sums that every view of it shows."""
 
 from collections import defaultdict
+from collections.abc import Mapping
 from functools import cached_property
 
 from ...engine.inputs import Json
@@ -20,7 +21,7 @@ class Chart:
         self.region_of = {name: region for region in position["regions"] for name in region["provinces"]}
 
     @cached_property
-    def places(self) -> dict[str, Point]:
+    def places(self) -> Mapping[str, Point]:
         return lay_out(list(self.region_of), self.position["borders"], self.position.get("coordinates"))
 
     @cached_property

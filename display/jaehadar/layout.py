@@ -1,9 +1,10 @@
 """Where each province is drawn."""
 
 import math
+from collections.abc import Mapping
+from functools import lru_cache
 from typing import Any
 
-import networkx
 import numpy as np
 
 from ...engine.records import Array
@@ -12,12 +13,18 @@ from ..style import Point
 SPACING = 88  # from a province to the nearest other, as a rule
 _WIDEST = 60 * SPACING
 _RELAXATIONS = 60
+_Names = tuple[str, ...]
 
 
-def lay_out(provinces: list[str], borders: list[list[str]], coordinates: Any) -> dict[str, Point]:
+def lay_out(provinces: list[str], borders: list[list[str]], coordinates: Any) -> Mapping[str, Point]:
     """At the map's own coordinates if it has them all, in any unit; the top left corner is the origin."""
-    points = _given(provinces, coordinates)
-    points = _from_borders(provinces, borders) if points is None else points
+    given = _given(provinces, coordinates)
+    return _places(tuple(provinces), tuple(map(tuple, borders)), None if given is None else given.tobytes())
+
+
+@lru_cache(maxsize=8)  # every frame of a game asks for the same map
+def _places(provinces: _Names, borders: tuple[_Names, ...], given: bytes | None) -> Mapping[str, Point]:
+    points = np.frombuffer(given).reshape(-1, 2) if given else _from_hops(_hops(provinces, borders))
     gaps = _gaps(points) + np.diag(np.full(len(points), np.inf))
     usual = max(float(np.median(gaps.min(axis=1))), np.ptp(points) * SPACING / _WIDEST, 1e-9)
     points = (points - points.min(axis=0)) * SPACING / usual
@@ -36,12 +43,24 @@ def _given(provinces: list[str], coordinates: Any) -> Array | None:
 
 
 def _gaps(points: Array) -> Array:
-    return np.linalg.norm(points[:, None] - points, axis=2)
+    across, down = (axis[:, None] - axis for axis in points.T)
+    return np.sqrt(across**2 + down**2)
 
 
-def _from_borders(provinces: list[str], borders: list[list[str]]) -> Array:
+def _hops(provinces: _Names, borders: tuple[_Names, ...]) -> Array:
+    """Floyd and Warshall's method, on small integers for speed."""
+    index = {name: number for number, name in enumerate(provinces)}
+    hops = np.full((len(provinces), len(provinces)), len(provinces), np.int16)
+    for one, other in borders:
+        hops[index[one], index[other]] = hops[index[other], index[one]] = 1
+    np.fill_diagonal(hops, 0)
+    for by_way_of in hops:
+        np.minimum(hops, by_way_of[:, None] + by_way_of, out=hops)
+    return hops.astype(float)
+
+
+def _from_hops(hops: Array) -> Array:
     """Make distances on the page match borders crossed: classical scaling, then stress majorisation."""
-    hops = networkx.floyd_warshall_numpy(networkx.Graph((one, other) for one, other in borders), provinces)
     centring = np.eye(len(hops)) - 1 / len(hops)
     values, vectors = np.linalg.eigh(-centring @ hops**2 @ centring / 2)
     turns = np.arange(len(hops)) * math.tau / math.e  # parts provinces that the borders do not tell apart

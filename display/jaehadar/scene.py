@@ -1,11 +1,10 @@
 """The Jae'Hadar map as shapes, for the picture and the viewer alike."""
 
 import math
+from collections import defaultdict
 from collections.abc import Iterator
 from itertools import combinations, pairwise
 from statistics import fmean
-
-import networkx
 
 from ...engine.inputs import Json
 from ..frame import KeyEntry
@@ -39,9 +38,13 @@ def backdrop(chart: Chart) -> Iterator[Shape]:
         yield Glow(middle, 1.6 * radius, _colour(planet))
         yield Circle(middle, radius, PANEL)
         yield Circle(middle, radius, faded(_colour(planet), 0.3), _colour(planet), 2)
+    inland = defaultdict[str, list[tuple[str, str]]](list)
+    for one, other in chart.position["borders"]:
+        if chart.region_of[one] is chart.region_of[other]:
+            inland[chart.region_of[one]["name"]].append((one, other))
     for planet, regions in enumerate(chart.planets.values()):
         for number, region in enumerate(regions):
-            yield from _land(chart, region, _colour(planet, number))
+            yield from _land(chart, region, inland[region["name"]], _colour(planet, number))
     for one, other in chart.position["borders"]:
         ends = centre(chart, one), centre(chart, other)
         yield from _lane(*ends) if chart.is_lane(one, other) else [Line(ends, faded(INK, 0.45), 1.5)]
@@ -62,12 +65,10 @@ def _colour(planet: int, region: int = 0) -> str:
     return _WORLDS[(planet + region) % len(_WORLDS)]
 
 
-def _land(chart: Chart, region: Json, colour: str) -> Iterator[Shape]:
-    inland = networkx.Graph(
-        (one, other)
-        for one, other in chart.position["borders"]
-        if chart.region_of[one] is region is chart.region_of[other]
-    )
+def _land(chart: Chart, region: Json, borders: list[tuple[str, str]], colour: str) -> Iterator[Shape]:
+    import networkx  # slow to import, and only a drawing needs it
+
+    inland = networkx.Graph(iter(borders))
     for ring in networkx.cycle_basis(inland):
         yield Polygon(tuple(centre(chart, name) for name in ring), colour)
     for one, other in inland.edges:
