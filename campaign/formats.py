@@ -127,16 +127,17 @@ def _length(text: str) -> int:
     return len(text.encode("utf-16-le")) // 2
 
 
-_PAGES = templates_in(Path(__file__).parent)
-
-
 def _html(document: Document, picture: bytes | None) -> list[str]:
-    page = _PAGES.get_template("report.html").render(
-        title=document.title,
-        blocks=[(type(block).__name__, block) for block in document.blocks],
-        picture=picture and base64.b64encode(picture).decode(),
-        numeric_columns=_numeric_columns,
-        style=style,
+    page = (
+        templates_in(Path(__file__).parent)
+        .get_template("report.html")
+        .render(
+            title=document.title,
+            blocks=[(type(block).__name__, block) for block in document.blocks],
+            picture=picture and base64.b64encode(picture).decode(),
+            numeric_columns=_numeric_columns,
+            style=style,
+        )
     )
     return [page]
 

@@ -118,6 +118,7 @@ class Edition:
         return self._desk.seen_by(self._played, reader) != self._desk.seen_by(self._now, reader)
 
     def _frame(self, step: Step, reader: str | None) -> Frame:
+        reader = reader if self._stage.has_fog else None
         if (step.turn, reader) not in self._frame_cache:
             self._frame_cache[step.turn, reader] = self._frames.frame(step.record, step.position, reader)
         return self._frame_cache[step.turn, reader]

@@ -1,7 +1,5 @@
 """`starseat campaign`: the commands of every turn. `campaign_office.py` has the rarer ones."""
 
-import atexit
-import gc
 import json
 import sys
 from pathlib import Path
@@ -30,12 +28,6 @@ DateOption = Annotated[
     int | None, typer.Option("--month", "--round", min=1, help="The one about to be played.")
 ]
 ToPlayOption = Annotated[str | None, typer.Option(help="In Jae'Hadar, the faction whose turn it is.")]
-
-
-@app.callback()
-def _exit_quickly() -> None:
-    # Collecting Numba's objects on the way out would take a quarter of a command's time.
-    atexit.register(gc.freeze)
 
 
 def show(document: "Document", format_name: str = "text") -> None:

@@ -1,5 +1,7 @@
 """Commands import what they need when they run, so that none waits for another's libraries."""
 
+import atexit
+import gc
 import os
 import sys
 
@@ -16,6 +18,8 @@ from .replay import replay
 from .tournament import tournament
 from .train import train
 
+_OBJECTS_BETWEEN_COLLECTIONS = 100_000
+
 app = typer.Typer(
     help="AI opponents and self-play training for Isis Space and the Jae'Hadar System Conflict.",
     no_args_is_help=True,
@@ -31,6 +35,10 @@ app.add_typer(campaign_app, name="campaign")
 def main() -> None:
     # Torch's threads spin while they wait, which on a busy machine slows them many times over.
     os.environ.setdefault("GOMP_SPINCOUNT", "3000")
+    # Numba and torch make a great many objects that last. Searching them for garbage, while they load and
+    # again on the way out, would take a third of a short command's time.
+    gc.set_threshold(_OBJECTS_BETWEEN_COLLECTIONS)
+    atexit.register(gc.freeze)
     from ..engine.inputs import InputError
 
     try:

@@ -80,6 +80,7 @@ class IsisScribe(Scribe):
     def __init__(self, seen: Json, seat: str) -> None:
         super().__init__(seen, seat)
         self._pieces, self._chart = Pieces(seen, seat, self.grammar.keywords), Chart(seen)
+        self._spelt: dict[Piece, str] = {}  # spelling a name searches all the others
 
     def understand(self, order: ParseTree) -> list[Act]:
         piece = self._pieces.own(text_of(order, "piece") or text_of(order, "giver"))
@@ -181,6 +182,7 @@ class IsisScribe(Scribe):
     def admit(self, act: Act, earlier: Sequence[Act]) -> None:
         if act["do"] == "name":
             self._pieces.rename(act["piece"], act["value"])
+            self._spelt.clear()
 
     def phrase(self, act: Act) -> str:
         kind, value, piece = act["do"], act.get("value"), self._name(act["piece"])
@@ -216,8 +218,10 @@ class IsisScribe(Scribe):
         return f"{name} on {act['sector'] if 'sector' in act else self._name(act['fleet'])}"
 
     def _name(self, piece: Piece) -> str:
-        name = self._pieces.name_of(piece)
-        return name if name == f"fleet {piece}" else self.grammar.spell(name, self._pieces.lexicon.names())
+        if piece not in self._spelt:
+            name, names = self._pieces.name_of(piece), self._pieces.lexicon.names()
+            self._spelt[piece] = name if name == f"fleet {piece}" else self.grammar.spell(name, names)
+        return self._spelt[piece]
 
     def topic(self, act: Act) -> Hashable | None:
         return None if act["do"] in ("cast", "transfer", "repair") else (act["do"], act["piece"])
