@@ -13,7 +13,7 @@ from starseat.envs import Batch, make_batch
 from .play import batch_of, games_for, moments_of
 from .scenarios import LARGEST, USUAL, by_game
 from .table import Row, Table, Trial
-from .timing import Work, in_turns
+from .timing import Work, rate
 
 _HERE = Path(__file__).parent
 _PROGRAMS = {
@@ -39,7 +39,10 @@ def measure(trial: Trial) -> Row:
 
 def _turns_a_second(trial: Trial, batch: Batch, name: str) -> float:
     with make_agent(name) as agent:
-        turns = median(in_turns(trial, {name: _playing(batch, agent)})[name])
+        work = _playing(batch, agent)
+        for _ in range(batch.seats // batch.actors):  # until each seat's program has started
+            work()
+        turns = median(rate(work) for _ in range(trial.repeats))
     if agent.faults:
         raise RuntimeError(f"{name} {agent.faults[0].cause}")
     return turns
