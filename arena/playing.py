@@ -39,7 +39,7 @@ def play_games(
     with at_table(agents):
         for wave in np.array_split(np.arange(games), -(-games // batch_size(agents, seats, device))):
             earlier = {agent: len(agent.faults) for agent in agents}
-            batch = make_batch(scenario, len(wave), seed, device=device, autoreset=False)
+            batch = make_batch(scenario, len(wave), seed, device=device, autoreset=False, in_place=True)
             batch.reset(numbers=maps[wave])
             first_turns = batch.turns()
             outcomes.ranks[wave] = Seating(batch, agents, places[wave]).play_out()

@@ -51,7 +51,12 @@ class Solo:
         **options: Any,
     ) -> "Solo":
         """The `options` are those of `make_batch`."""
-        return cls(make_batch(scenario, games, None, autoreset=False, **options), opponents, seat, max_cycles)
+        return cls(
+            make_batch(scenario, games, None, autoreset=False, in_place=True, **options),
+            opponents,
+            seat,
+            max_cycles,
+        )
 
     @property
     def started(self) -> bool:

@@ -10,6 +10,7 @@ import typer
 from .adjudicate import adjudicate
 from .campaign_office import campaign_app
 from .demo import demo
+from .exploit import exploit
 from .export import export
 from .match import match
 from .play import play
@@ -27,7 +28,7 @@ app = typer.Typer(
     pretty_exceptions_enable=False,
     rich_markup_mode=None,
 )
-for command in (demo, train, export, match, tournament, play, replay, record, adjudicate):
+for command in (demo, train, exploit, export, match, tournament, play, replay, record, adjudicate):
     app.command()(command)
 app.add_typer(campaign_app, name="campaign")
 

@@ -47,6 +47,7 @@ def match(
         float | None, typer.Option(help="How near to an equal share is even, if sequential. [default: 0.02]")
     ] = None,
     seed: SeedOption = 0,
+    device: Annotated[str, typer.Option(help="cpu, or cuda where no agent is a program.")] = "cpu",
     as_json: JsonOption = False,
     start_seconds: StartSecondsOption = START_SECONDS,
     move_seconds: MoveSecondsOption = MOVE_SECONDS,
@@ -62,7 +63,7 @@ def match(
     challenger, field = make_agents([a, b], start_seconds, move_seconds)
     with games_bar(games) as show:
         result = play_match(
-            loaded, challenger, field, games, seed, show, sequential=sequential, margin=margin
+            loaded, challenger, field, games, seed, show, sequential=sequential, margin=margin, device=device
         )
     report_faults([challenger, field])
     if as_json:

@@ -1,5 +1,6 @@
 """`starseat train`"""
 
+import os
 import shlex
 from collections.abc import Callable, Generator
 from contextlib import contextmanager
@@ -20,6 +21,12 @@ if TYPE_CHECKING:
 
 _SECONDS_BETWEEN_LINES = 15
 
+ResumeOption = Annotated[bool, typer.Option("--resume", help="Continue the run in the folder.")]
+ThreadsOption = Annotated[int | None, typer.Option(help="[default: every core, up to 8]")]
+DeviceOption = Annotated[
+    str | None, typer.Option(help="cpu, or cuda for games and networks alike. [default: cpu]")
+]
+
 
 def train(
     source: Annotated[str, typer.Argument(metavar="SCENARIO|CONFIG.toml", help="What to train on, and how.")],
@@ -27,13 +34,13 @@ def train(
     minutes: Annotated[
         float | None, typer.Option(help="How long this command trains, compiling aside.")
     ] = None,
-    resume: Annotated[bool, typer.Option("--resume", help="Continue the run in the folder.")] = False,
+    resume: ResumeOption = False,
     algo: Annotated[
         str | None, typer.Option(help="native, or sb3 for Stable-Baselines3's MaskablePPO. [default: native]")
     ] = None,
     seed: Annotated[int | None, typer.Option()] = None,
-    threads: Annotated[int | None, typer.Option(help="[default: every core, up to 8]")] = None,
-    device: Annotated[str | None, typer.Option(help="Where the networks run. [default: cpu]")] = None,
+    threads: ThreadsOption = None,
+    device: DeviceOption = None,
     allow_code: Annotated[
         bool, typer.Option("--allow-code", help="Run programs that the config names.")
     ] = False,
@@ -53,6 +60,8 @@ def train(
             f"Stopped. To go on: starseat train {shlex.quote(source)} --out {shlex.quote(str(out))} --resume"
         )
         raise typer.Exit(130) from None
+    if os.environ.get("RANK", "0") != "0":  # under torchrun, one process reports
+        return
     speed = tally.samples / max(tally.seconds, 1e-9)
     print(
         f"Trained on {tally.samples:,} samples in {tally.seconds / 60:.1f} minutes ({speed:,.0f} samples/s)."

@@ -11,12 +11,11 @@ from .table import Table
 
 class AecEnv(Table, pettingzoo.AECEnv[str, Any, Any]):
     def reset(self, seed: int | None = None, options: Json | None = None) -> None:
-        self._begin(seed)
+        self.infos = self._begin(seed)
         self.rewards = dict.fromkeys(self.agents, 0.0)
         self._cumulative_rewards = dict.fromkeys(self.agents, 0.0)
         self.terminations = dict.fromkeys(self.agents, False)
         self.truncations = dict.fromkeys(self.agents, False)
-        self.infos = self._infos(self.agents)
         self._collected: dict[str, Any] = {}
         self._select()
 
@@ -31,18 +30,17 @@ class AecEnv(Table, pettingzoo.AECEnv[str, Any, Any]):
         self._select()
 
     def _collect(self, agent: str, action: Any) -> None:
-        collected = self._collected | {agent: deepcopy(self._check(agent, action))}
-        outcome = None
-        if len(collected) == len(self._asked()):
-            outcome, collected = self._play(collected, self.agents), {}
-        else:
-            self._refuse_now(agent, collected[agent])
-        self._collected, self._cumulative_rewards[agent] = collected, 0.0
-        self._clear_rewards()
-        if outcome:
-            self.rewards, self.terminations, self.truncations = outcome
-            self.infos = self._infos(self.agents)
+        if len(self._collected) + 1 == len(self._asked()):
+            outcome = self._play(self._collected | {agent: action})
+            self.rewards, self.terminations, self.truncations, self.infos = outcome
+            self._collected, self._cumulative_rewards[agent] = {}, 0.0
             self._accumulate_rewards()
+            return
+        action = self._check(agent, action)
+        self._refuse_now(agent, action)
+        self._collected[agent] = deepcopy(action) if isinstance(action, dict) else action.copy()
+        self._cumulative_rewards[agent] = 0.0
+        self._clear_rewards()
 
     def _refuse_now(self, agent: str, action: Any) -> None:
         """Raise for a bad action in its own agent's step, not in that of the month's last agent."""
@@ -72,11 +70,13 @@ class AecEnv(Table, pettingzoo.AECEnv[str, Any, Any]):
 
     def _asked(self) -> list[str]:
         """With `fixed_seats` a simultaneous game asks the eliminated too, as wrappers expect whole cycles."""
-        return self.agents if self.batch.simultaneous else self._to_act()
+        return self.agents if self.batch.simultaneous else [self.possible_agents[self._first_actor]]
 
     def _select(self) -> None:
-        leaving = [agent for agent in self.agents if self.terminations[agent] or self.truncations[agent]]
+        """Those who are leaving come first."""
+        for agent in self.agents:
+            if self.terminations[agent] or self.truncations[agent]:
+                self.agent_selection = agent
+                return
         if self.agents:
-            self.agent_selection = (
-                leaving or [agent for agent in self._asked() if agent not in self._collected]
-            )[0]
+            self.agent_selection = self._asked()[len(self._collected)]

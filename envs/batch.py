@@ -56,6 +56,7 @@ class Batch(Rulebook):
         strict: bool = False,
         autoreset: bool = True,
         keep_ended: bool = False,
+        in_place: bool = False,
     ) -> None:
         if not 1 <= games <= MAX_GAMES or threads < 1:
             raise InputError(f"a batch has 1 to {MAX_GAMES:,} games and at least one thread")
@@ -64,6 +65,7 @@ class Batch(Rulebook):
         self._rewards = Rewards(reward, shaping, shaping_discount)
         self.scenario, self.games, self.device = scenario, games, device_named(device, threads)
         self.strict, self.autoreset, self.keep_ended = strict, autoreset, keep_ended
+        self._in_place = in_place  # each step overwrites the arrays that the last one returned
         self.ended: Ended | None = None  # with `keep_ended`, after a step that ended any game
         self.seats = len(scenario.seat_names)
         self.actors = self.seats if self.simultaneous else 1
@@ -134,11 +136,12 @@ class Batch(Rulebook):
         if isinstance(actions, WithOrders):
             actions, orders = actions.actions, {**actions.orders, **(orders or {})}
         checked = {key: self._check_sender(*key, given) for key, given in orders.items()} if orders else {}
-        actions, masks = self._checked_actions(actions), self.seen.action_mask
+        actions, last = self._checked_actions(actions), self.seen
+        masks = last.action_mask
         if games is None:
-            games, seen = self._everyone, self._new_seen()
+            games, seen = self._everyone, last if self._in_place else self._new_seen()
         else:
-            games, seen = self._distinct(self._checked_pairs(games, 0)[0]), self._seen_if_all_wait()
+            games, seen = self._distinct(games), self._seen_if_all_wait()
         phases, self.ended = CHECK | ORDER | PLAY | SETTLE, None
         before = self.standings() if self._rewards.every_step else None
         if checked or self.strict or self._histories:
@@ -152,7 +155,7 @@ class Batch(Rulebook):
         elif self.autoreset:
             phases |= AUTORESET
         self._seen = seen
-        self._look(games, Step(phases, actions, masks, seen))
+        self._look(games, phases, actions, masks)
         return seen
 
     def _review(self, games: Array, seen: Seen, before: Array | None) -> None:
@@ -170,7 +173,7 @@ class Batch(Rulebook):
 
     def restart(self, games: Array, numbers: Array | None = None) -> None:
         """Begin new games in these places, by default with the next unused numbers of each place."""
-        games, next_numbers = self._checked_pairs(games, 0)[0], self._ledger.places["next_number"]
+        games, next_numbers = self._checked_places(games), self._ledger.places["next_number"]
         if numbers is not None:
             next_numbers[games] = self.device.put(numbers, np.int64)
         if self._new_map_each_game:
@@ -180,10 +183,10 @@ class Batch(Rulebook):
 
     def refresh(self, games: Array) -> Seen:
         """Bring these games' rows of `seen` up to date after `restart`. The last step's results stay."""
-        seen = self.seen
-        self._seen = Seen(*map(self.device.copy, seen[:4]), *seen[4:])
-        self._look(self._distinct(self._checked_pairs(games, 0)[0]), self._idle_step(0))
-        return self._seen
+        if not self._in_place:
+            self._seen = Seen(*map(self.device.copy, self.seen[:4]), *self.seen[4:])
+        self._look(self._distinct(games), 0, self._ledger.choices, self.seen.action_mask)
+        return self.seen
 
     def clone(self, games: Any = None) -> Snapshot:
         """A copy of one game or several; by default, of all."""
@@ -337,13 +340,19 @@ class Batch(Rulebook):
         for results in (seen.reward, seen.done, seen.over, seen.masked_choices):
             results[games] = 0
         seen.ranks[games] = self.ranks()[games]
-        self._look(games, self._idle_step(0))
+        self._look(games, 0, self._ledger.choices, seen.action_mask)
         return seen
 
     def _checked_games(self, games: Any) -> Array:
         if games is not None and self.device.get(games).dtype.kind not in "iu":
             raise ValueError("games are named by their places in the batch, as integers")
-        return self._checked_pairs(self._everyone if games is None else games, 0)[0]
+        return self._checked_places(self._everyone if games is None else games)
+
+    def _checked_places(self, games: Any) -> Array:
+        games = self.device.put(games, np.int64).ravel()
+        if self._seen is None or (len(games) and not 0 <= games.min() <= games.max() < self.games):
+            self._checked_pairs(games, 0)  # raises
+        return games
 
     def _checked_pairs(self, games: Any, seats: Any) -> tuple[Array, Array]:
         games, seats = self.device.put(games, np.int64), self.device.put(seats, np.int64)
@@ -354,9 +363,9 @@ class Batch(Rulebook):
             raise IndexError(f"the batch has games 0 to {self.games - 1} and seats 0 to {self.seats - 1}")
         return (games + wrong).ravel(), (seats + wrong).ravel()  # adding its zeros broadcasts them
 
-    def _distinct(self, games: Array) -> Array:
+    def _distinct(self, games: Any) -> Array:
         chosen = self.device.zeros((self.games,), bool)
-        chosen[games] = True
+        chosen[self._checked_places(games)] = True
         return self.device.nonzero(chosen)
 
     def _first_rows(self, count: int) -> Array:
@@ -396,14 +405,11 @@ class Batch(Rulebook):
 
     def _run(self, phases: int, games: Array) -> None:
         """Phases that read no actions and give no results."""
-        self._launch(games, self._idle_step(phases))
+        self._launch(games, Step(phases, self._ledger.choices, self.seen.action_mask, self.seen))
 
-    def _idle_step(self, phases: int) -> Step:
-        return Step(phases, self._ledger.choices, self.seen.action_mask, self.seen)
-
-    def _look(self, games: Array, step: Step) -> None:
+    def _look(self, games: Array, phases: int, actions: Array, masks: Array) -> None:
         """Finish a step by observing. A GPU has threads to spare, so there each actor gets its own."""
-        phases, actions, masks, seen = step
+        seen = self.seen
         if self.device.is_cpu:
             self._launch(games, Step(phases | SEAT | OBSERVE, actions, masks, seen))
             return
@@ -428,10 +434,8 @@ class Batch(Rulebook):
     def _seen_if_all_wait(self) -> Seen:
         """It shares its observations and masks with the last."""
         seen, device = self.seen, self.device
-        reward, done, over, masked = map(
-            device.copy, (seen.reward, seen.done, seen.over, seen.masked_choices)
-        )
-        reward[:], done[:], over[:], masked[:] = 0, False, False, 0
+        reward, done = (device.zeros((self.games, self.seats), dtype) for dtype in (np.float32, bool))
+        over, masked = device.zeros((self.games,), bool), device.zeros((self.games, self.actors), np.int64)
         actors = device.copy(seen.seat), device.copy(seen.acting)
         return Seen(*seen[:2], *actors, reward, done, over, self.ranks(), masked)
 

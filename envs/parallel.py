@@ -10,18 +10,19 @@ from .table import Table
 
 class ParallelEnv(Table, pettingzoo.ParallelEnv[str, Any, Any]):
     def reset(self, seed: int | None = None, options: Json | None = None) -> tuple[Json, dict[str, Json]]:
-        self._begin(seed)
-        return {agent: self.observe(agent) for agent in self.agents}, self._infos(self.agents)
+        infos = self._begin(seed)
+        return {agent: self.observe(agent) for agent in self.agents}, infos
 
     def step(
         self, actions: dict[str, Any]
     ) -> tuple[Json, dict[str, float], dict[str, bool], dict[str, bool], dict[str, Json]]:
-        agents = self.agents
-        if not agents:
+        if not self.agents:
             raise RuntimeError("no game is in progress; call reset()")
-        outcome = self._play({agent: self._check(agent, action) for agent, action in actions.items()}, agents)
-        self.agents = [
-            agent for agent in agents if not (outcome.terminations[agent] or outcome.truncations[agent])
-        ]
-        observations = {agent: self.observe(agent) for agent in agents}
-        return observations, outcome.rewards, outcome.terminations, outcome.truncations, self._infos(agents)
+        rewards, terminations, truncations, infos = self._play(actions)
+        observations, staying = {}, []
+        for agent in self.agents:
+            observations[agent] = self.observe(agent)
+            if not (terminations[agent] or truncations[agent]):
+                staying.append(agent)
+        self.agents = staying
+        return observations, rewards, terminations, truncations, infos

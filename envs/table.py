@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import Any
 
 import numpy as np
 from gymnasium.spaces import Space
@@ -11,17 +11,14 @@ from ..engine.games import Scenario, game_module, load_scenario
 from ..engine.inputs import InputError, Json, unknown
 from ..engine.records import Array
 from . import spaces
-from .batch import make_batch
+from .batch import Seen, make_batch
 
 RENDER_MODES = ["ansi", "rgb_array", "human"]
+_NO_CHOICE = np.iinfo(np.int16).max
 
 
-class Outcome(NamedTuple):
-    """What a step means for each agent that was present."""
-
-    rewards: dict[str, float]
-    terminations: dict[str, bool]
-    truncations: dict[str, bool]
+# What a step means for each agent that was present: rewards, terminations, truncations and infos.
+Outcome = tuple[dict[str, float], dict[str, bool], dict[str, bool], dict[str, Json]]
 
 
 class Table:
@@ -39,7 +36,9 @@ class Table:
             raise InputError(unknown("render mode", str(render_mode), RENDER_MODES))
         if max_cycles is not None and max_cycles < 1:
             raise InputError(f"max_cycles must be at least 1 (got {max_cycles})")
-        self.batch = make_batch(load_scenario(scenario, game), 1, None, autoreset=False, **options)
+        self.batch = make_batch(
+            load_scenario(scenario, game), 1, None, autoreset=False, in_place=True, **options
+        )
         self.render_mode, self.max_cycles, self.fixed_seats = render_mode, max_cycles, fixed_seats
         self.metadata = {"name": f"{game}_v0", "render_modes": RENDER_MODES, "render_fps": 2}
         self.metadata["is_parallelizable"] = self.batch.simultaneous
@@ -51,9 +50,10 @@ class Table:
         self.action_spaces = {agent: spaces.action_space(self.batch) for agent in self.possible_agents}
         self.state_space = spaces.feature_space(self.batch.state_layout)
         self._seats = {agent: seat for seat, agent in enumerate(self.possible_agents)}
-        self._owed = np.zeros(self.batch.seats)
-        self._masked: dict[int, int] = {}
-        self._first_turn = 1
+        self._shape = self.action_spaces[self.possible_agents[0]].shape
+        self._choices = self.batch.default_actions()
+        self._owed = [0.0] * self.batch.seats
+        self._first_turn = self._first_actor = 0  # the actors are consecutive seats
 
     def observation_space(self, agent: str) -> Space[Any]:
         return self.observation_spaces[agent]
@@ -63,8 +63,7 @@ class Table:
 
     def observe(self, agent: str) -> dict[str, Array]:
         seat, seen = self._seats[agent], self.batch.seen
-        actor = seat if self.batch.simultaneous else 0
-        if seen.seat[0, actor] == seat:
+        if 0 <= (actor := seat - self._first_actor) < self.batch.actors:
             return {
                 "observation": seen.observation[0, actor].copy(),
                 "action_mask": seen.action_mask[0, actor].copy(),
@@ -98,17 +97,19 @@ class Table:
     def close(self) -> None:
         """A game holds nothing that needs releasing."""
 
-    def _begin(self, seed: int | None) -> None:
+    def _begin(self, seed: int | None) -> dict[str, Json]:
+        """Returns the infos."""
         seen = self.batch.reset(seed)
-        present = (seen.ranks[0] == 0) | self.fixed_seats
-        self.agents = [agent for agent in self.possible_agents if present[self._seats[agent]]]
-        self._owed[:], self._masked, self._first_turn = 0, {}, int(self.batch.turns()[0])
+        ranks = dict(zip(self.possible_agents, seen.ranks.tolist()[0], strict=True))
+        self.agents = [agent for agent, rank in ranks.items() if self.fixed_seats or not rank]
+        self._owed = [0.0] * self.batch.seats
+        self._first_turn, self._first_actor = self.batch.turns().item(), seen.seat.item(0)
         if self.render_mode == "human":
             self.render()
-
-    def _to_act(self) -> list[str]:
-        seen = self.batch.seen
-        return [self.possible_agents[seat] for seat in seen.seat[0][seen.acting[0]].tolist()]
+        return {
+            agent: {"turn": self._first_turn, "rank": ranks[agent], "masked_choices": 0}
+            for agent in self.agents
+        }
 
     def _check(self, agent: str, action: Any) -> Any:
         """An action as an array of choices; complete orders pass as they are."""
@@ -116,49 +117,44 @@ class Table:
             raise ValueError(unknown("agent", str(agent), self.possible_agents))
         if isinstance(action, dict):
             return action
-        choices, shape = np.asarray(action), self.action_spaces[agent].shape
-        if choices.shape != shape or choices.dtype.kind not in "iu":
+        choices = np.asarray(action)
+        if choices.shape != self._shape or choices.dtype.kind not in "iu":
             raise ValueError(
-                f"{agent} must give integers of shape {shape}, not {choices.dtype} {choices.shape}"
+                f"{agent} must give integers of shape {self._shape}, not {choices.dtype} {choices.shape}"
             )
         return choices
 
-    def _play(self, actions: Mapping[str, Any], agents: list[str]) -> Outcome:
-        """Step the game with checked actions. An agent that gave none takes the defaults."""
-        batch = self.batch
-        choices, orders = np.zeros((1, batch.actors, len(batch.heads)), np.int64), {}
-        for actor, seat in enumerate(batch.seen.seat[0].tolist()):
-            action = actions.get(self.possible_agents[seat], 0)
+    def _play(self, actions: Mapping[str, Any]) -> Outcome:
+        """Step the game. An agent that gave no action takes the defaults."""
+        batch, choices, first, orders = self.batch, self._choices, self._first_actor, {}
+        choices.fill(0)
+        for agent, given in actions.items():
+            action = self._check(agent, given)
+            if not 0 <= (actor := self._seats[agent] - first) < batch.actors:
+                continue
             if isinstance(action, dict):
-                orders[0, seat] = action
-            else:
+                orders[0, first + actor] = action
+            elif action.itemsize <= choices.itemsize:
                 choices[0, actor] = action
-        acted = batch.seen.seat[0].tolist()
+            else:  # no number may wrap around into a legal choice
+                choices[0, actor] = np.minimum(action.astype(np.uint64), _NO_CHOICE)
         seen = batch.step(choices, orders)
-        self._masked = dict(zip(acted, seen.masked_choices[0].tolist(), strict=True))
+        self._first_actor = seen.seat.item(0)
         if self.render_mode == "human":
             self.render()
-        over = bool(seen.over[0])
-        cut = (
-            not over
-            and self.max_cycles is not None
-            and int(batch.turns()[0]) - self._first_turn >= self.max_cycles
-        )
-        self._owed += seen.reward[0]
-        outcome = Outcome({}, {}, {})
-        for agent in agents:
-            seat = self._seats[agent]
-            settled = bool(seen.ranks[0, seat])
-            waits = self.fixed_seats and settled and not (over or cut)
-            outcome.rewards[agent] = 0.0 if waits else float(self._owed[seat])
-            outcome.terminations[agent] = settled and not waits
-            outcome.truncations[agent] = cut and not settled
-            self._owed[seat] *= waits
-        return outcome
+        return self._outcome(seen, first)
 
-    def _infos(self, agents: list[str]) -> dict[str, Json]:
-        turn, ranks = int(self.batch.turns()[0]), self.batch.seen.ranks[0].tolist()
-        return {
-            agent: {"turn": turn, "rank": ranks[seat], "masked_choices": self._masked.get(seat, 0)}
-            for agent, seat in ((agent, self._seats[agent]) for agent in agents)
-        }
+    def _outcome(self, seen: Seen, first_actor: int) -> Outcome:
+        turn, over, owed = self.batch.turns().item(), seen.over.item(), self._owed
+        cut = not over and self.max_cycles is not None and turn - self._first_turn >= self.max_cycles
+        rewards, terminations, truncations, infos = {}, {}, {}, {}
+        for agent in self.agents:
+            seat = self._seats[agent]
+            rank, actor = seen.ranks.item(seat), seat - first_actor
+            owed[seat] += seen.reward.item(seat)
+            waits = self.fixed_seats and rank > 0 and not (over or cut)
+            rewards[agent], owed[seat] = (0.0, owed[seat]) if waits else (owed[seat], 0.0)
+            terminations[agent], truncations[agent] = rank > 0 and not waits, cut and not rank
+            masked = seen.masked_choices.item(actor) if 0 <= actor < self.batch.actors else 0
+            infos[agent] = {"turn": turn, "rank": rank, "masked_choices": masked}
+        return rewards, terminations, truncations, infos

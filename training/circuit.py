@@ -102,5 +102,5 @@ class Circuit:
         if game_module("envs", scenario.game, "batch").BATCH.simultaneous:  # as many actors as the main one's
             games = max(games * len(self._main.seat_names) // len(scenario.seat_names), 1)
         seed, options = int(random.integers(*_UNSEEN_NUMBERS)), {"reward": config.reward, "maps": config.maps}
-        batch = make_batch(scenario, games, seed, self._threads, self._device, **options)
+        batch = make_batch(scenario, games, seed, self._threads, self._device, in_place=True, **options)
         return Collector(batch, self._learner.policy, self._learner.critic, self._pool, config, random)

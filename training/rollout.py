@@ -76,7 +76,7 @@ class Collector:
                         self._decide(placed, state, actions, teacher, teacher_plays) if len(rows) else None
                     )
                     seen = batch.step(actions, self._pool.decide(batch, to_act, actions))
-                    moment = moment._replace(reward=get(seen.reward).ravel(), done=get(seen.done).ravel())
+                    moment = moment._replace(reward=get(seen.reward).flatten(), done=get(seen.done).flatten())
                     self.games_played += self._tables.reseat()
                 moments.append(moment)
         learnable = list[Minibatch]()

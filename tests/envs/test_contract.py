@@ -307,3 +307,28 @@ def test_a_position_in_mid_game_is_a_scenario(game):
     resumed = make_batch(load_scenario(history.position), 2)
     resumed.reset()
     assert resumed.position(1) == history.position
+
+
+@every_game
+def test_stepping_in_place_plays_the_same_games(game):
+    fresh, reused = (make_batch(f"{game}/skirmish", 4, in_place=in_place) for in_place in (False, True))
+    first, agent = reused.reset(), make_agent("scripted")
+    fresh.reset()
+    for _ in range(80):
+        assert_same(fresh.step(agent.act(fresh)), reused.step(agent.act(reused)))
+    assert reused.seen.observation is first.observation
+
+
+@every_game
+def test_places_may_keep_a_few_random_maps(game):
+    def openings(batch):
+        return [str(batch.position(place)) for place in range(batch.games)]
+
+    shared, own = make_batch(f"{game}/random", 6, maps=3), make_batch(f"{game}/random", 3)
+    shared.reset()
+    own.reset()
+    play(shared, 5)
+    shared.restart(np.arange(6))
+    assert openings(shared) == 2 * openings(own)
+    with pytest.raises(InputError, match="cannot be cloned"):
+        shared.clone()

@@ -87,7 +87,7 @@ def fields_of(batch):
     """Every value that the batch keeps, even in unused slots; the padding of records aside."""
     return [
         (array[name] if name else array).tobytes()
-        for array in batch._all_arrays()
+        for array in (batch.numbers, batch.steps, batch.luck(), *batch._game_arrays())
         for name in array.dtype.names or [None]
     ]
 
