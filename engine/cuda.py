@@ -33,7 +33,7 @@ class Records:
         return len(self.data)
 
     def __getitem__(self, field: str) -> Tensor:
-        dtype, offset = self.dtype.fields[field][:2]  # pyright: ignore[reportOptionalSubscript]
+        dtype, offset = self.dtype.fields[field][:2]  # pyright: ignore[reportOptionalSubscript, reportArgumentType]
         column = self.data[..., offset : offset + dtype.itemsize].view(_torch_dtype(dtype.base))
         return column.view(*self.shape, *dtype.shape)
 

@@ -184,7 +184,7 @@ class Batch(Rulebook):
     def refresh(self, games: Array) -> Seen:
         """Bring these games' rows of `seen` up to date after `restart`. The last step's results stay."""
         if not self._in_place:
-            self._seen = Seen(*map(self.device.copy, self.seen[:4]), *self.seen[4:])
+            self._seen = Seen._make([*map(self.device.copy, self.seen[:4]), *self.seen[4:]])
         self._look(self._distinct(games), 0, self._ledger.choices, self.seen.action_mask)
         return self.seen
 
