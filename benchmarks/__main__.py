@@ -28,7 +28,7 @@ SECTIONS = (
     "campaigns",
     "startup",
 )
-ON_REQUEST = ("compiling",)
+ON_REQUEST = ("compiling", "gpu")
 
 
 def parse() -> argparse.Namespace:
