@@ -64,6 +64,7 @@ class Circuit:
         self._hands = 1 if alone else max(min(threads, config.games // _LEAST_GAMES_A_THREAD), 1)
         self._crew, self._threads = ThreadPoolExecutor(self._hands), max(threads // self._hands, 1)
         self._games = max(config.games // (self._hands * cluster.size), 1)
+        self._main_size = _step_size(self._main)
 
     def warm_up(self, teacher: Agent | None) -> None:
         """Compiles, off the clock."""
@@ -98,9 +99,13 @@ class Circuit:
         return load_scenario(f"{self._main.game}/varied-{seats}-{number}")
 
     def _collector(self, scenario: Scenario, random: np.random.Generator) -> Collector:
-        config, games = self._config, self._games
-        if game_module("envs", scenario.game, "batch").BATCH.simultaneous:  # as many actors as the main one's
-            games = max(games * len(self._main.seat_names) // len(scenario.seat_names), 1)
+        config, games = self._config, max(self._games * self._main_size // _step_size(scenario), 1)
         seed, options = int(random.integers(*_UNSEEN_NUMBERS)), {"reward": config.reward, "maps": config.maps}
         batch = make_batch(scenario, games, seed, self._threads, self._device, in_place=True, **options)
         return Collector(batch, self._learner.policy, self._learner.critic, self._pool, config, random)
+
+
+def _step_size(scenario: Scenario) -> int:
+    """In features. A larger scenario gets fewer games, so that its step takes about as long."""
+    batch = make_batch(scenario, 1)
+    return batch.actors * batch.layout.size

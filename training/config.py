@@ -57,6 +57,7 @@ class TrainingConfig(Model):
 
     games: Annotated[int, between(1, 1 << 17)] = 768  # played at once; one step of them is one minibatch
     steps: Annotated[int, between(2, 1024)] = 24  # collected before each round of learning
+    head_start: Annotated[int, between(0, 10_000)] = 0  # the most steps that a script first plays of a batch
     epochs: Annotated[int, between(1, 32)] = 1
     reward: Annotated[Literal["win", "rank"], Keyword] = "win"
     discount: Share = 0.995  # for each month or round, however many decisions it takes

@@ -57,12 +57,15 @@ class Collector:
         self._encode, self._encode_state = policy.encoder(batch), critic.encoder(batch)
         self._tables = Tables(batch, pool, config.takeovers, random)
         self.games_played = 0
+        # Where seats take turns, a rollout must be long enough for each seat's next turn to come round.
+        self._stretch = 1 if batch.simultaneous else batch.seats / 2
         batch.reset()
+        self._tables.stagger(int(config.head_start * self._stretch))
 
     @torch.no_grad()
     def collect(self, steps: int, teacher: Agent | None, teacher_plays: float) -> list[Minibatch]:
         """`teacher_plays` is the share of decisions in which the teacher's action is the one played."""
-        batch, get = self.batch, self.batch.device.get
+        batch, get, steps = self.batch, self.batch.device.get, int(steps * self._stretch)
         minibatches, moments = list[Minibatch | None](), list[Moment]()
         with low_precision(self._config.device):
             for step in range(steps + 1):

@@ -2,6 +2,7 @@
 
 import numpy as np
 
+from ..agents.script import Script
 from ..arena.seating import Seating
 from ..engine.records import Array
 from ..envs.batch import Batch
@@ -19,6 +20,13 @@ class Tables:
         self._first_turns, self._stand_ins = np.zeros((2, batch.games), np.int64)
         self.scripted_rivals = np.zeros(batch.games, np.float32)
         self._seat(np.arange(batch.games))
+
+    def stagger(self, most_steps: int) -> None:
+        """A script plays each game a different way in, so that a rollout holds every phase of play."""
+        batch, script = self._batch, Script("scripted")
+        for step in range(most_steps):
+            batch.step(script.act(batch), games=np.arange(batch.games * step // most_steps + 1))
+        self._first_turns = self._first_turns.clip(min(most_steps, 1))  # their results do not count
 
     def to_act(self, turns: Array) -> Array:
         """[rows]: LEARNER, OUT, or a place in the pool."""
