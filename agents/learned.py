@@ -14,15 +14,20 @@ from ..envs.layout import Layout
 from ..envs.luck import draw_uniforms
 from .agent import Agent, Orders
 from .checkpoint import load_policy
-from .network import Choices, Policy
+from .network import Choices, HeadGroup, Policy
+
+_LAPSE_SALT = 1 << 62  # lapses draw on other luck than the choices do
 
 
 class Learned(Agent):
     """Samples its choices: in a game of bluff, always taking the likeliest would be read."""
 
-    def __init__(self, name: str, game: str, policy: Policy, seed: int = 0) -> None:
+    def __init__(
+        self, name: str, game: str, policy: Policy, seed: int = 0, temperature: float = 1, lapses: float = 0
+    ) -> None:
+        """`lapses` is the share of its choices that it leaves at the default."""
         super().__init__(name, seed)
-        self.game, self.policy = game, policy
+        self.game, self.policy, self.temperature, self.lapses = game, policy, temperature, lapses
         self._encoding: tuple[Layout, Callable[..., Any]] | None = None
 
     @classmethod
@@ -32,14 +37,27 @@ class Learned(Agent):
 
     @torch.inference_mode()
     def decide(self, batch: Batch, rows: Array, actions: Array, orders: Orders) -> None:
-        if batch.scenario.game != self.game:
-            raise InputError(f"{self.name} was trained on {self.game}, and cannot play {batch.scenario.name}")
+        self.check_game(batch)
         if len(rows):
             if not batch.device.is_cpu:
                 self.policy.to(batch.device.memory)
-            device = next(self.policy.parameters()).device
-            choices = Choices(self.policy(self._encoder(batch)(*seen_by(batch, rows, device))))
-            play(choices, choices.sample(uniforms_for(choices, batch, rows, self.seed)), batch, rows, actions)
+            groups = self.opinions(batch, rows)
+            if self.temperature != 1:
+                groups = [HeadGroup(logits / self.temperature, places) for logits, places in groups]
+            choices = Choices(groups)
+            chosen = choices.sample(uniforms_for(choices, batch, rows, self.seed))
+            if self.lapses:
+                chosen *= uniforms_for(choices, batch, rows, self.seed ^ _LAPSE_SALT) >= self.lapses
+            play(choices, chosen, batch, rows, actions)
+
+    def check_game(self, batch: Batch) -> None:
+        if batch.scenario.game != self.game:
+            raise InputError(f"{self.name} was trained on {self.game}, and cannot play {batch.scenario.name}")
+
+    def opinions(self, batch: Batch, rows: Array) -> list[HeadGroup]:
+        """The policy's logits for these rows."""
+        device = next(self.policy.parameters()).device
+        return self.policy(self._encoder(batch)(*seen_by(batch, rows, device)))
 
     def _encoder(self, batch: Batch) -> Callable[..., Any]:
         """Made once for a batch, which is known by its own layout."""

@@ -9,8 +9,10 @@ from pathlib import Path
 from ..engine.games import GAMES
 from ..engine.inputs import InputError, blame, unknown
 from .agent import Agent, Idle, Random
+from .level import EASY, HARD, Level, read_level
 from .program import MOVE_SECONDS, START_SECONDS, Program, PythonBot
 from .script import Script, styles_of
+from .shipped import LEARNED, Shipped, at_level, weights_folder
 
 _PLAIN = {"idle": Idle, "random": Random}
 
@@ -22,7 +24,29 @@ def script_names(game: str) -> list[str]:
 
 def checkpoint_path(name: str, game: str) -> Path:
     """`learned` is the shipped policy; any other name is a path."""
-    return Path(__file__).parent / game / "weights" if name.strip().lower() == "learned" else Path(name)
+    return weights_folder(game) if name.strip().lower() == LEARNED else Path(name)
+
+
+def shipped_level(name: str | Path) -> Level | None:
+    """The level that `learned` or `learned:LEVEL` asks for. None for any other name."""
+    word, has_level, level = name.partition(":") if isinstance(name, str) else ("", "", "")
+    if word.strip().lower() != LEARNED:
+        return None
+    with blame(str(name).strip()[:200]):
+        return read_level(level) if has_level else Level()
+
+
+def built_in_name(name: str | Path) -> str | None:
+    """The usual spelling of an agent that comes with the package. No file of that name stands in for it."""
+    if level := shipped_level(name):
+        return Shipped(level).name
+    word = name.strip().lower() if isinstance(name, str) else ""
+    return word if word in _built_in_words() else None
+
+
+def _built_in_words() -> list[str]:
+    scripts = dict.fromkeys(script for game in GAMES for script in script_names(game))
+    return [*_PLAIN, LEARNED, f"{LEARNED}:{EASY}", f"{LEARNED}:{HARD}", *scripts]
 
 
 def names_code(name: str | Path) -> bool:
@@ -34,30 +58,33 @@ def make_agent(
     name: str | Path,
     seed: int = 0,
     *,
+    level: str | None = None,
     start_seconds: float = START_SECONDS,
     move_seconds: float = MOVE_SECONDS,
 ) -> Agent:
-    """`idle`, `random`, a script's name, a run's folder or checkpoint, `py:module:Class` or `cmd:COMMAND`.
+    """`idle`, `random`, a script, `learned[:LEVEL]`, a run or checkpoint, `py:module:Class` or `cmd:COMMAND`.
 
-    An agent's luck comes from the batch's seed, the game and the seat; `seed` varies it further. The time
-    limits are for `py:` and `cmd:`.
+    An agent's luck comes from the batch's seed, the game and the seat; `seed` varies it further. A `level`,
+    such as `hard:2`, is for a run's folder or a checkpoint, and the time limits are for `py:` and `cmd:`.
     """
+    word = built_in_name(name)
+    if level is not None and (word or names_code(name)):
+        raise InputError(f"level: is for a run's folder or a checkpoint, not for {str(name)[:200]!r}")
     if names_code(name):
         with blame(str(name).strip()[:200]):
             return _program(str(name).strip(), seed, start_seconds=start_seconds, move_seconds=move_seconds)
-    word = name.strip().lower() if isinstance(name, str) else ""
-    scripts = [script for game in GAMES for script in script_names(game)]
-    if word in _PLAIN:
-        return _PLAIN[word](word, seed)
-    if word in scripts:
-        return Script(word, seed)
-    if str(name) and os.path.exists(name):  # noqa: PTH110 (Path.exists raises for a very long name)
-        from .learned import Learned  # torch takes seconds to import
+    if shipped := shipped_level(name):
+        return Shipped(shipped, seed)
+    if word:
+        return _PLAIN.get(word, Script)(word, seed)
+    if not (str(name) and os.path.exists(name)):  # noqa: PTH110 (Path.exists raises for a very long name)
+        raise InputError(unknown("agent", str(name), _built_in_words()) + " (nor is it a file or folder)")
+    if level is not None:
+        asked = read_level(level)
+        return at_level(f"{Path(name)}:{asked}", Path(name), asked, seed)
+    from .learned import Learned  # torch takes seconds to import
 
-        return Learned.load(Path(name), seed)
-    raise InputError(
-        unknown("agent", str(name), dict.fromkeys([*_PLAIN, *scripts])) + " (nor is it a file or folder)"
-    )
+    return Learned.load(Path(name), seed)
 
 
 def _program(name: str, seed: int, **limits: float) -> Program:

@@ -28,7 +28,7 @@ SECTIONS = (
     "campaigns",
     "startup",
 )
-ON_REQUEST = ("compiling", "gpu")
+ON_REQUEST = ("compiling", "gpu", "strength", "levels")
 
 
 def parse() -> argparse.Namespace:

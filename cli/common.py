@@ -13,7 +13,8 @@ if TYPE_CHECKING:
     from ..agents import Agent
 
 AGENT_HELP = (
-    "idle, random, scripted, a scripted style, a run's folder or checkpoint, py:module:Class or cmd:COMMAND."
+    "learned, learned:easy, learned:hard, learned:hard:SECONDS, idle, random, scripted, a scripted style, "
+    "a run's folder or checkpoint, py:module:Class or cmd:COMMAND."
 )
 
 ScenarioArgument = Annotated[

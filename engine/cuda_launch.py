@@ -6,6 +6,7 @@ the GPU does on a step. numba-cuda itself is imported only to compile.
 
 # Numba's extension interface has no type annotations, and the CUDA packages are optional.
 # pyright: reportAttributeAccessIssue=false, reportMissingImports=false
+# pyright: reportPrivateImportUsage=false, reportIndexIssue=false, reportGeneralTypeIssues=false
 
 import hashlib
 from collections.abc import Callable, Iterator

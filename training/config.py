@@ -7,9 +7,9 @@ from typing import Annotated, Any, Literal, Self
 from pydantic import Field, model_validator
 
 from ..agents.checkpoint import MAX_DEPTH, MAX_WIDTH
-from ..agents.naming import names_code, script_names
+from ..agents.naming import built_in_name, names_code
 from ..configs import shipped
-from ..engine.games import GAMES, load_scenario
+from ..engine.games import load_scenario
 from ..engine.inputs import (
     InputError,
     Json,
@@ -131,20 +131,14 @@ def refuse_code(agents: list[str]) -> None:
 
 def _relative_to(folder: Path, written: Json) -> Json:
     """Files are named from the config's folder, and made absolute so that a run resumes from anywhere."""
-
-    reserved = {
-        *shipped("scenarios"),
-        "none",
-        "idle",
-        "random",
-        "learned",
-        *(name for game in GAMES for name in script_names(game)),
-    }
+    reserved = {*shipped("scenarios"), "none"}
 
     def locate(name: Any) -> Any:
         if isinstance(name, list):
             return [locate(item) for item in name]
-        is_path = isinstance(name, str) and name not in reserved and os.path.exists(folder / name)  # noqa: PTH110
+        if not isinstance(name, str) or name in reserved or built_in_name(name):
+            return name
+        is_path = os.path.exists(folder / name)  # noqa: PTH110
         return str((folder / name).resolve()) if is_path else name
 
     return written | {

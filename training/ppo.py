@@ -33,7 +33,8 @@ def lesson_at(config: TrainingConfig, minutes: float, cloning_minutes: float) ->
         return Lesson(True, config.cloning_learning_rate * min(0.1 + 2 * left, 1), 1.0, max(2 * left - 1, 0))
     done = min((minutes - cloning_minutes) / max(config.minutes - cloning_minutes, 1e-9), 1)
     rate = config.learning_rate + done * (config.final_learning_rate - config.learning_rate)
-    imitation = config.imitation * max(1 - done / max(config.imitation_share, 1e-9), 0)
+    pull = config.imitation if config.teacher else 0.0
+    imitation = pull * max(1 - done / max(config.imitation_share, 1e-9), 0)
     final_entropy = config.entropy if config.final_entropy is None else config.final_entropy
     return Lesson(False, rate, imitation, 0.0, config.entropy + done * (final_entropy - config.entropy))
 

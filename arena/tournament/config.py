@@ -9,9 +9,8 @@ from typing import Annotated, Literal
 
 from pydantic import BeforeValidator, Field, StringConstraints
 
-from ...agents.naming import names_code, script_names
+from ...agents.naming import built_in_name, names_code
 from ...configs import shipped
-from ...engine.games import GAMES
 from ...engine.inputs import (
     InputError,
     Json,
@@ -137,8 +136,7 @@ def _shipped_scenario(written: str) -> str | None:
 
 
 def _shipped_agent(written: str) -> str | None:
-    words = {"idle", "random", "learned", *(script for game in GAMES for script in script_names(game))}
-    return written if names_code(written) else written.lower() if written.lower() in words else None
+    return written if names_code(written) else built_in_name(written)
 
 
 def _check_continues(stored: TournamentConfig, config: TournamentConfig, scenarios_named: set[str]) -> None:

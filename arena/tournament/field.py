@@ -7,7 +7,7 @@ import shlex
 import sys
 from collections.abc import Generator, Iterator, Sequence
 from contextlib import contextmanager
-from itertools import groupby
+from itertools import groupby, product
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -16,6 +16,7 @@ import numpy as np
 from ...agents.agent import Agent
 from ...agents.naming import make_agent, names_code
 from ...agents.script import Script, styles_of
+from ...agents.shipped import Shipped
 from ...configs import shipped
 from ...engine.games import draw_varied, load_scenario
 from ...engine.inputs import blame, read_file
@@ -46,6 +47,10 @@ class Field:
         self.seed, self._config, self._time_limits = config.seed, config, time_limits
         self.scenarios = {entry.name: load_scenario(entry.source) for entry in config.scenarios}
         self.agents = {entry.name: self._make_agent(entry) for entry in config.agents}
+        # Shipped weights are loaded now, so that they travel: another machine may have others installed.
+        for agent, scenario in product(self.agents.values(), self.scenarios.values()):
+            if isinstance(agent, Shipped):
+                agent.player_of(scenario.game)
 
     def _make_agent(self, entry: Entry) -> Agent:
         """An agent's luck follows its name, not its place in the list."""
@@ -134,11 +139,17 @@ def _essence(agent: Agent, source: str, game: str) -> Any:
     """A script's numbers, a network's weights, or a program's command and the code that it names."""
     if isinstance(agent, Script):
         return styles_of(game).get(agent.name)
+    if isinstance(agent, Shipped):
+        player: Any = agent.player_of(game)
+        networks = [getattr(player, part) for part in ("policy", "critic") if hasattr(player, part)]
+        return [agent.name, player.temperature, player.lapses, *map(_weight_digests, networks)]
     if policy := getattr(agent, "policy", None):
-        return {
-            name: _digest(weights.cpu().numpy().tobytes()) for name, weights in policy.state_dict().items()
-        }
+        return _weight_digests(policy)
     return [source, *(_digest(path.read_bytes()) for path in _code_files(source))]
+
+
+def _weight_digests(network: Any) -> dict[str, str]:
+    return {name: _digest(weights.cpu().numpy().tobytes()) for name, weights in network.state_dict().items()}
 
 
 def _code_files(source: str) -> list[Path]:

@@ -106,7 +106,8 @@ def test_nothing_hidden_from_a_seat_reaches_it_or_its_agents(game, seed, steps, 
         for weight in policy.parameters():
             weight.normal_(0, 0.3)
     own = batch.seen.seat == seat
-    for agent in [*map(make_agent, ["random", *script_names(game)]), Learned("learned", game, policy)]:
+    names = ["random", *script_names(game), "learned:easy", "learned:hard:0.01"]
+    for agent in [*map(make_agent, names), Learned("untrained", game, policy)]:
         assert_same(agent.act(batch)[own], agent.act(changed)[own])
 
 

@@ -1,0 +1,5 @@
+"""The numbers of the difficulty levels in the Jae'Hadar System Conflict."""
+
+from ..level import Tuning
+
+TUNING = Tuning(temperature=1.0, lapses=0.2, candidates=4, pace=2e6, follow_up=0, usual_gain=0.02, price=0.01)
