@@ -83,7 +83,8 @@ def uniforms_for(choices: Choices, batch: Batch, rows: Array, seed: int) -> torc
     return torch.as_tensor(uniforms, device=choices.places.device)
 
 
-def play(choices: Choices, chosen: torch.Tensor, batch: Batch, rows: Array, actions: Array) -> None:
-    """Write the choices of the live heads into these rows of `actions`."""
+def play(choices: Choices, chosen: torch.Tensor, batch: Batch, rows: Array, actions: Array) -> torch.Tensor:
+    """Write the choices of the live heads into these rows of `actions`, and return the rows."""
     made = choices.as_actions(chosen, len(rows), len(batch.heads))
     batch.by_row(actions)[rows] = batch.device.put(made.to(batch.device.memory))
+    return made

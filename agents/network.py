@@ -137,15 +137,22 @@ class Choices:
         return torch.cat(chosen)
 
     def log_prob(self, chosen: Tensor) -> Tensor:
-        parts = zip(self._log_probs, chosen.split(self._sizes), strict=True)
+        parts = zip(self._log_probs, chosen.long().split(self._sizes), strict=True)
         return torch.cat([log_probs.gather(0, part[None])[0] for log_probs, part in parts])
 
     def entropy(self) -> Tensor:
         return -torch.cat([(_probabilities(log_probs) * log_probs).sum(0) for log_probs in self._log_probs])
 
     def as_actions(self, chosen: Tensor, samples: int, heads: int) -> Tensor:
-        actions = chosen.new_zeros(samples * heads, dtype=torch.int16)
-        return actions.index_copy_(0, self.places, chosen.to(torch.int16)).view(samples, heads)
+        return self.by_head(chosen.to(torch.int16), samples, heads)
+
+    def by_head(self, values: Tensor, samples: int, heads: int) -> Tensor:
+        """The live heads' values as [samples, heads], with 0 for the others."""
+        return values.new_zeros(samples * heads).index_copy_(0, self.places, values).view(samples, heads)
+
+    def live(self, table: Tensor) -> Tensor:
+        """The inverse of `by_head`."""
+        return table.flatten().index_select(0, self.places)
 
 
 def _probabilities(log_probs: Tensor) -> Tensor:

@@ -7,6 +7,8 @@ import numpy as np
 from ..engine.records import Array
 from .config import TrainingConfig
 
+Estimates = tuple[Array, Array, Array]
+
 
 class Moment(NamedTuple):
     """One step of a batch. A *chair* is `game * seats + seat`."""
@@ -18,7 +20,7 @@ class Moment(NamedTuple):
     done: Array
 
 
-def estimate_advantages(moments: list[Moment], config: TrainingConfig) -> list[tuple[Array, Array, Array]]:
+def estimate_advantages(moments: list[Moment], config: TrainingConfig) -> list[Estimates]:
     """Advantages, returns, and whether they are known, for all moments but the last, which only has values.
 
     A decision earns all that its seat is given until its next one, also during other seats' turns.

@@ -14,7 +14,7 @@ from .cluster import Cluster
 from .config import TrainingConfig
 from .pool import Pool
 from .ppo import Learner, Lesson
-from .rollout import Collector, Minibatch
+from .rollout import Collector, Rollout
 
 _LEAST_GAMES_A_THREAD = 128
 _STAY = 1.5  # games in each place of its batch, after which a varied scenario makes way for another
@@ -77,12 +77,15 @@ class Circuit:
         collectors = [collector for index in drawn for collector in self._collectors_of(self._venues[index])]
         games_before = sum(collector.games_played for collector in collectors)
 
-        def collect(collector: Collector) -> list[Minibatch]:
-            return collector.collect(config.steps, teacher, lesson.teacher_plays)
+        def collect(collector: Collector) -> Rollout:
+            return collector.collect(
+                config.steps, teacher, lesson.teacher_plays, 1 if lesson.cloning else config.keep
+            )
 
-        minibatches = [minibatch for part in self._crew.map(collect, collectors) for minibatch in part]
+        rollouts = list(self._crew.map(collect, collectors))
+        minibatches = [minibatch for rollout in rollouts for minibatch in rollout.minibatches]
         figures = self._learner.learn(minibatches, lesson, random, self._crew, self._hands)
-        samples = int(sum(minibatch.known.sum() for minibatch in minibatches))
+        samples = sum(rollout.samples for rollout in rollouts)
         return Round(samples, sum(collector.games_played for collector in collectors) - games_before, figures)
 
     def _collectors_of(self, venue: _Venue) -> list[Collector]:

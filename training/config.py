@@ -59,6 +59,7 @@ class TrainingConfig(Model):
     steps: Annotated[int, between(2, 1024)] = 24  # collected before each round of learning
     head_start: Annotated[int, between(0, 10_000)] = 0  # the most steps that a script first plays of a batch
     epochs: Annotated[int, between(1, 32)] = 1
+    keep: Annotated[float, _number(0.01, 1)] = 1.0  # the share of a round's samples that is learnt from
     reward: Annotated[Literal["win", "rank"], Keyword] = "win"
     discount: Share = 0.995  # for each month or round, however many decisions it takes
     turn_lambda: Share = 0.85  # GAE's lambda, for each month or round

@@ -89,15 +89,18 @@ class Learner(nn.Module):
         choices = Choices(self.policy(minibatch.observed))
         loss = ((self.critic(minibatch.state) - minibatch.returns).square() * minibatch.known).mean()
         figures = {"value_loss": loss}
-        if minibatch.taught is not None:
-            taught = choices.log_prob(minibatch.taught)
+        if lesson.imitation:
+            taught = choices.log_prob(choices.live(minibatch.taught))
             # A choice that the mask forbids cannot be learnt.
             figures["imitation_loss"] = -(taught * (taught > MASKED_LOGIT / 2)).sum() / samples
             loss = loss + lesson.imitation * figures["imitation_loss"]
         if not lesson.cloning:
-            advantages = ((minibatch.advantages - centre) / spread * minibatch.known)[minibatch.sample_of]
+            sample_of = choices.places // minibatch.chosen.shape[1]
+            advantages = ((minibatch.advantages - centre) / spread * minibatch.known)[sample_of]
             # Each head is clipped apart: the ratio of dozens of heads together would seldom be in range.
-            ratios = (choices.log_prob(minibatch.chosen) - minibatch.log_probs).exp()
+            ratios = (
+                choices.log_prob(choices.live(minibatch.chosen)) - choices.live(minibatch.log_probs)
+            ).exp()
             gain = torch.minimum(
                 ratios * advantages, ratios.clamp(1 - config.clip, 1 + config.clip) * advantages
             )
