@@ -1,4 +1,4 @@
-"""Filling, copying and prefetching whole spans inside kernels: many times quicker than a loop."""
+"""Filling, copying, searching and prefetching whole spans inside kernels: many times quicker than a loop."""
 
 # Numba's extension interface has no type annotations.
 # pyright: reportAttributeAccessIssue=false, reportCallIssue=false
@@ -8,11 +8,13 @@ from typing import Any
 
 from llvmlite import ir
 from numba.core import cgutils, types
-from numba.extending import intrinsic
+from numba.core.imputils import RefType, iternext_impl
+from numba.extending import intrinsic, lower_builtin, models, register_model
 
-from .spans import Span, advance, parts_of
+from .spans import Span, advance, make_span, parts_of
 
 _CACHE_LINE = 64
+_LANES = 64  # the elements that `where_nonzero` tests at once: one for each bit of a word
 _WIDEST_STORE = 16  # bytes, of a GPU's thread
 
 
@@ -99,6 +101,12 @@ def _publish(typing: Any, target: Any, source: Any) -> Any:
     return (types.none(target, source), generate) if target == source else None
 
 
+def _prefetch_line(builder: Any, address: Any) -> None:
+    kind = ir.FunctionType(ir.VoidType(), [address.type, *[cgutils.int32_t] * 3])
+    function = cgutils.get_or_insert_function(builder.module, kind, "llvm.prefetch.p0")
+    builder.call(function, [address, *map(cgutils.int32_t, (0, 3, 1))])
+
+
 @intrinsic(prefer_literal=True)
 def _prefetch_next(typing: Any, row: Any, stride: Any, lines: Any) -> Any:
     def generate(context: Any, builder: Any, signature: Any, args: Any) -> None:
@@ -106,15 +114,114 @@ def _prefetch_next(typing: Any, row: Any, stride: Any, lines: Any) -> Any:
             return
         data, shape = parts_of(builder, args[0])
         data = advance(builder, data, args[1], shape, row.dtype)
-        kind = ir.FunctionType(ir.VoidType(), [data.type, *[cgutils.int32_t] * 3])
-        prefetch = cgutils.get_or_insert_function(builder.module, kind, "llvm.prefetch.p0")
         for line in range(lines.literal_value):
-            address = builder.gep(data, [cgutils.intp_t(line * _CACHE_LINE)])
-            builder.call(prefetch, [address, *map(cgutils.int32_t, (0, 3, 1))])
+            _prefetch_line(builder, builder.gep(data, [cgutils.intp_t(line * _CACHE_LINE)]))
 
     return (types.none(row, types.intp, lines), generate) if isinstance(lines, types.IntegerLiteral) else None
 
 
+@intrinsic
+def _prefetch(typing: Any, span: Any) -> Any:
+    def generate(context: Any, builder: Any, signature: Any, args: Any) -> None:
+        if _on_gpu(context):
+            return
+        data, size = _bytes(builder, span, args[0])
+        end = builder.add(size, size.type(_CACHE_LINE - 1))  # it may start anywhere in a line
+        with cgutils.for_range_slice(builder, size.type(0), end, size.type(_CACHE_LINE)) as (offset, _):
+            _prefetch_line(builder, builder.gep(data, [offset]))
+
+    return types.none(span), generate
+
+
+@intrinsic
+def _flattened(typing: Any, span: Any) -> Any:
+    def generate(context: Any, builder: Any, signature: Any, args: Any) -> Any:
+        data, shape = parts_of(builder, args[0])
+        return make_span(builder, data, [reduce(builder.mul, shape)])
+
+    return Span(span.dtype, 1)(span), generate
+
+
+class _Nonzeros(types.SimpleIteratorType):
+    def __init__(self, span: Span) -> None:
+        self.span = span
+        super().__init__(f"nonzeros({span})", types.intp)
+
+
+@register_model(_Nonzeros)
+class _NonzerosModel(models.StructModel):
+    def __init__(self, manager: Any, iterator: _Nonzeros) -> None:
+        word = types.EphemeralPointer(types.intp)
+        super().__init__(manager, iterator, [("span", iterator.span), ("tested", word), ("bits", word)])
+
+
+@intrinsic
+def _where_nonzero(typing: Any, span: Any) -> Any:
+    def generate(context: Any, builder: Any, signature: Any, args: Any) -> Any:
+        words = (cgutils.alloca_once_value(builder, cgutils.intp_t(0)) for _ in range(2))
+        return cgutils.make_anonymous_struct(builder, [args[0], *words])
+
+    return (_Nonzeros(span)(span), generate) if span.ndim == 1 and span.dtype.kind in "iub" else None
+
+
+def _nonzero_bits(builder: Any, address: Any, left: Any, unit: Any, lanes: int) -> Any:
+    """A bit for each of the next elements that is not 0. Nothing is read beyond the `left` that remain."""
+    if lanes == 1:
+        value = builder.load(builder.bitcast(address, unit.as_pointer()))
+        return builder.zext(cgutils.is_true(builder, value), left.type)
+    block, flags = ir.VectorType(unit, lanes), ir.VectorType(cgutils.bool_t, lanes)
+    address, bits = builder.bitcast(address, block.as_pointer()), cgutils.alloca_once(builder, left.type)
+
+    def keep(values: Any) -> None:
+        builder.store(builder.bitcast(builder.icmp_unsigned("!=", values, block(None)), left.type), bits)
+
+    with builder.if_else(builder.icmp_signed("<", left, left.type(lanes))) as (partial, whole):
+        with partial:
+            kind = ir.FunctionType(block, [address.type, cgutils.int32_t, flags, block])
+            name = f"llvm.masked.load.v{lanes}i{unit.width}.p0"
+            load = cgutils.get_or_insert_function(builder.module, kind, name)
+            inside = builder.bitcast(builder.sub(builder.shl(left.type(1), left), left.type(1)), flags)
+            keep(builder.call(load, [address, cgutils.int32_t(1), inside, block(None)]))
+        with whole:
+            keep(builder.load(address, align=1))
+    return builder.load(bits)
+
+
+@iternext_impl(RefType.UNTRACKED)
+def _next_nonzero(context: Any, builder: Any, signature: Any, args: Any, result: Any) -> None:
+    span, tested, bits = (builder.extract_value(args[0], field) for field in range(3))
+    (data, (length,)), dtype = parts_of(builder, span), signature.args[0].span.dtype
+    lanes, word = 1 if _on_gpu(context) else _LANES, length.type
+    ask, look, test, done = map(builder.append_basic_block, ("ask", "look", "test", "done"))
+    builder.branch(ask)
+    builder.position_at_end(ask)
+    builder.cbranch(cgutils.is_true(builder, builder.load(bits)), done, look)
+    builder.position_at_end(look)
+    start = builder.load(tested)
+    builder.cbranch(builder.icmp_signed("<", start, length), test, done)
+    builder.position_at_end(test)
+    address, unit = advance(builder, data, start, [], dtype), ir.IntType(8 * dtype.itemsize)
+    builder.store(_nonzero_bits(builder, address, builder.sub(length, start), unit, lanes), bits)
+    builder.store(builder.add(start, word(lanes)), tested)
+    builder.branch(ask)
+    builder.position_at_end(done)
+    waiting, first = builder.load(bits), builder.sub(builder.load(tested), word(lanes))
+    result.set_valid(cgutils.is_true(builder, waiting))
+    result.yield_(first if lanes == 1 else builder.add(first, builder.cttz(waiting, cgutils.false_bit)))
+    builder.store(builder.and_(waiting, builder.sub(waiting, word(1))), bits)
+
+
+_next_nonzero.__module__ = __name__  # as in spans.py
+lower_builtin("iternext", _Nonzeros)(_next_nonzero)
+lower_builtin("getiter", _Nonzeros)(lambda context, builder, signature, args: args[0])
+
+# (integers): for a loop, the places that do not hold 0, in order. The zeros cost next to nothing and cause
+# no mispredicted branches. The loop must be in the calling function, and not change the later elements.
+where_nonzero: Any = _where_nonzero
+# (span): the same memory with one axis. A loop over that is vectorised.
+flattened: Any = _flattened
+# (span): start fetching all of it.
+prefetch: Any = _prefetch
 # (row, rows ahead, cache lines): start fetching a later row of the same array. Past its end nothing happens.
 # Games lie too far apart for the processor to guess which memory comes next.
 prefetch_next: Any = _prefetch_next

@@ -152,8 +152,9 @@ def _write(
     context: Any, builder: Any, address: Any, dtype: Any, value: Any, given: Any, field: str = ""
 ) -> None:
     if dtype.names:
-        words = ir.ArrayType(ir.IntType(8 * dtype.alignment), dtype.itemsize // dtype.alignment).as_pointer()
-        builder.store(builder.load(builder.bitcast(value, words)), builder.bitcast(address, words))
+        words = ir.VectorType(ir.IntType(8 * dtype.alignment), dtype.itemsize // dtype.alignment)
+        source, target = (builder.bitcast(place, words.as_pointer()) for place in (value, address))
+        builder.store(builder.load(source, align=dtype.alignment), target, align=dtype.alignment)
         return
     stored = from_dtype(dtype)
     value = context.data_model_manager[stored].as_data(builder, context.cast(builder, value, given, stored))

@@ -18,7 +18,6 @@ class Council(NamedTuple):
     seen: Tables
     mask: Array
     odds: Array
-    listed: Array  # room for a list of borders or provinces
 
 
 class Option(NamedTuple):
@@ -35,13 +34,9 @@ def better(council: Council, option: Option, merit: float, choice: int) -> Optio
 
 
 @small_kernel
-def open_choices(council: Council, first: int, run: int) -> Array:
-    """The borders or provinces that the mask allows in a run of choices. Listing them saves many branches."""
-    found = 0
-    for place in range(run):
-        council.listed[found] = place
-        found += council.mask[first + place]
-    return council.listed[:found]
+def run_of(council: Council, first: int, length: int) -> Array:
+    """The mask of a run of choices, one for each border or province."""
+    return council.mask[first : first + length]
 
 
 @small_kernel

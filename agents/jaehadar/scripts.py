@@ -1,25 +1,23 @@
 """The Jae'Hadar script. It reads only the observation and the mask, so a network can learn it."""
 
-import numpy as np
-
+from ...engine.bulk import prefetch, where_nonzero
 from ...engine.jaehadar.constants import GARRISON
 from ...engine.jaehadar.odds import forecast, odds_on
-from ...engine.kernel import Scratch, entry, shared_row, small_kernel
+from ...engine.kernel import entry, shared_row, small_kernel
 from ...engine.records import Array
 from ...envs.jaehadar.actions import ALL, DONE, HALF, ONE, SHARES, attack_choice, reinforce_choice, share_of
 from ...envs.jaehadar.batch import JaeHadarBatch
 from ...envs.jaehadar.features import ProvinceFeatures
 from ...envs.jaehadar.view import tables_of
-from .council import Council, Option, amount, better, index, open_choices
+from .council import Council, Option, amount, better, index, run_of
 from .worth import appraise, battle_worth, garrison_worth, stake
 
 
 def play(batch: JaeHadarBatch, rows: Array, styles: Array, picks: Array, luck: Array, choices: Array) -> None:
     """Fill in these rows of `choices`. Each row plays the style that it `picks`, counting round the list."""
     seen = (batch.by_row(batch.seen.observation), batch.by_row(batch.seen.action_mask))
-    room = Scratch((np.empty(batch.arrays.borders.shape[1] + 2, np.int16),))
     batch.device.run(
-        _think, rows, seen, batch.layout.bounds, odds_on(batch.device), styles, picks, luck, room, choices
+        _think, rows, seen, batch.layout.bounds, odds_on(batch.device), styles, picks, luck, choices
     )
 
 
@@ -32,13 +30,14 @@ def _think(
     styles: Array,
     picks: Array,
     luck: Array,
-    room: Scratch,
     choices: Array,
 ) -> None:
     seen = tables_of(looks[0][row], bounds)
-    council = Council(
-        styles[shared_row(styles, picks[row])], luck[row], seen, looks[1][row], odds, room.arrays[0]
-    )
+    if row + 1 < len(choices):  # all of the next row that is needed to tell which provinces matter
+        prefetch(looks[0][row + 1][: bounds[3]])
+        prefetch(looks[0][row + 1][bounds[4] : bounds[5]])
+        prefetch(looks[1][row + 1])
+    council = Council(styles[shared_row(styles, picks[row])], luck[row], seen, looks[1][row], odds)
     if seen.turn.deploying:
         choices[row, 0] = _choose_deployment(council)
     elif seen.turn.attacking:
@@ -56,6 +55,17 @@ def _sides(council: Council, border: int) -> tuple[ProvinceFeatures, ProvinceFea
 
 
 @small_kernel
+def _open_borders(council: Council, share: int) -> Array:
+    """The mask of the attacks with a share. Their provinces are fetched together, not each in its turn."""
+    borders = len(council.seen.borders)
+    allowed = run_of(council, attack_choice(borders, share, 0), borders)
+    for border in where_nonzero(allowed):
+        for end in council.seen.borders[border].ends:
+            prefetch(council.seen.provinces[index(end) :][:1])
+    return allowed
+
+
+@small_kernel
 def _reinforcing(council: Council, share: int, province: int) -> int:
     return reinforce_choice(len(council.seen.borders), len(council.seen.provinces), share, province)
 
@@ -65,7 +75,7 @@ def _choose_deployment(council: Council) -> int:
     """Whatever adds the most for each point that it takes."""
     style, borders = council.style, len(council.seen.borders)
     points, best = amount(council.seen.turn.points), Option(-1e9, DONE)
-    for border in open_choices(council, attack_choice(borders, ALL, 0), borders):
+    for border in where_nonzero(_open_borders(council, ALL)):
         source, province = _sides(council, border)
         spare, planned = amount(source.divisions) - GARRISON, 0.0
         if source.planned:
@@ -78,7 +88,9 @@ def _choose_deployment(council: Council) -> int:
             choice, levy = attack_choice(borders, share, border), share_of(points, share)
             merit = (battle_worth(council, target, spare + levy) - before) / (levy + style.bulk)
             best = better(council, best, merit, choice)
-    for province in open_choices(council, _reinforcing(council, ALL, 0), len(council.seen.provinces)):
+    for province in where_nonzero(
+        run_of(council, _reinforcing(council, ALL, 0), len(council.seen.provinces))
+    ):
         post = council.seen.provinces[province]
         if stake(council, post) * post.danger * (1 - post.planned) > style.vigil:
             spare = amount(post.divisions) - GARRISON
@@ -94,7 +106,7 @@ def _choose_deployment(council: Council) -> int:
 def _choose_attack(council: Council) -> int:
     """Any attack that is worth more than its divisions would be at home; small ones first."""
     borders, best = len(council.seen.borders), Option(0.0, DONE)
-    for border in open_choices(council, attack_choice(borders, ONE, 0), borders):
+    for border in where_nonzero(_open_borders(council, ONE)):
         source, province = _sides(council, border)
         spare = amount(source.divisions) - GARRISON
         gain = battle_worth(council, appraise(council, source, province, 0.0), spare)

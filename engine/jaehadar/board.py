@@ -45,7 +45,8 @@ def _link_borders(game: Game) -> None:
     for border in range(len(game.borders)):
         for side in range(2):
             site = game.sites[game.borders[border, side]]
-            game.links[site.first_link + site.link_count].province = game.borders[border, 1 - side]
+            link = game.links[site.first_link + site.link_count]
+            link.province, link.border = game.borders[border, 1 - side], border
             site.link_count += 1
 
 

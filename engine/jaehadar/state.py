@@ -71,6 +71,7 @@ class Link:
     """A border, from one of its sides."""
 
     province: Int16
+    border: Int16
 
 
 class Region:

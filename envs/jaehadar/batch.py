@@ -7,7 +7,7 @@ import numpy as np
 
 from ...engine.device import CPU
 from ...engine.inputs import Json, validate
-from ...engine.jaehadar.constants import MAX_FACTIONS, MAX_MORE_ANSWERS, NOWHERE
+from ...engine.jaehadar.constants import MAX_MORE_ANSWERS, NOWHERE
 from ...engine.jaehadar.generator import draw_chart
 from ...engine.jaehadar.loading import allocate, load_position
 from ...engine.jaehadar.log import as_case, read_log
@@ -28,6 +28,7 @@ from .features import observation_layout
 from .guessing import guess_divisions
 from .observing import Canvas, observe
 from .stepping import Opening, take_step
+from .view import room_for_notes
 
 _TOO_MANY_ANSWERS = {"order": "more", "divisions": 0, "skipped": f"a turn has at most {MAX_MORE_ANSWERS:,}"}
 
@@ -52,8 +53,8 @@ class JaeHadarBatch(Batch):
         if not self.has_random_maps:
             self.arrays = self.arrays._replace(**{table: device.put(getattr(first, table)) for table in _MAP})
         self.aims = device.zeros((self.games, provinces), np.int16)
-        notes = Scratch(tuple(np.zeros(size, np.int32) for size in (provinces, MAX_FACTIONS, borders + 2)))
-        self._canvas = Canvas(self.layout.bounds, odds_on(device), notes)
+        draft = Scratch((np.zeros(self.layout.size, np.float32),))
+        self._canvas = Canvas(self.layout.bounds, odds_on(device), room_for_notes(provinces, borders), draft)
         self._map_keys = device.zeros((self._maps,), np.int64)  # unsigned, but torch cannot index those
         self._openings: dict[int, Position] = {}  # of random maps, once they are asked for
         self._logs: dict[int, list[Json]] = {}  # of the turns under way in watched games

@@ -7,6 +7,7 @@ import numpy as np
 from ...engine.jaehadar.position import Position
 from ...engine.kernel import small_kernel
 from ...engine.records import Array
+from ...engine.spans import as_spans
 from ..layout import FEATURE_BOUND, Block, Feature, Layout
 from .actions import SHARES
 
@@ -20,6 +21,15 @@ _MIDDLING_AMOUNT = 16
 def squashed(amount: float) -> float:
     """Divisions and points have no usual size. This keeps small amounts apart, and any amount in bounds."""
     return FEATURE_BOUND * amount / (amount + _MIDDLING_AMOUNT)
+
+
+_SQUASHED = np.array([squashed(amount) for amount in range(256)], np.float32)
+
+
+@small_kernel
+def squashed_count(count: int) -> Any:
+    """`squashed` in single precision, and for the usual counts without dividing."""
+    return as_spans(_SQUASHED)[count] if count < len(_SQUASHED) else np.float32(squashed(count))
 
 
 @small_kernel

@@ -1,8 +1,11 @@
 """Forecasts for the provinces on both sides of a seat's frontier, and the choices that are open there.
 
-A mispredicted branch costs more here than a few wasted sums, so each loop first lists what it will visit.
+A mispredicted branch costs more here than a few wasted sums, so each loop flags what the next will visit.
 """
 
+import numpy as np
+
+from ...engine.bulk import fill_bytes, where_nonzero
 from ...engine.jaehadar.board import links_of
 from ...engine.jaehadar.capitals import attack_horizon
 from ...engine.jaehadar.constants import MAX_FACTIONS, NOWHERE
@@ -14,41 +17,30 @@ from ...engine.records import Array
 from ..layout import FEATURE_BOUND, scaled
 from .actions import ALL, HALF, ONE, SHARES, attack_choice, reinforce_choice, share_of
 from .features import COUNT_SCALE, squashed
-from .intents import is_post, reserve_for
+from .intents import reserve_for
 from .view import Tables, View, known_divisions
 
 MARCH_COST = 4  # what an army pays for a province with one defender: about three lost, and a garrison
 _BEYOND_REACH = 1 << 20
+_NONE, _ALL = np.float32(0), np.float32(1)  # keep sums of features in single precision
 
 
 @small_kernel
 def describe_frontier(view: View, tables: Tables, home_threat: int, mask: Array) -> None:
-    """The notes must hold every province's army."""
-    game, listed = view.game, view.notes.listed
+    """The notes must hold every province's army, and the posts."""
+    game, notes = view.game, view.notes
     _describe_capitals(view, tables)
+    fill_bytes(notes.fronts, 0)
+    fill_bytes(notes.targets, 0)
+    for post in where_nonzero(notes.posts):
+        _describe_post(
+            view, tables, post, _describe_surroundings(view, tables, post, True, home_threat), mask
+        )
     horizon = attack_horizon(game, view.seat) * view.acting
-    fronts = 0
-    for border in range(len(game.borders)):
-        one, other = game.provinces[game.borders[border, 0]], game.provinces[game.borders[border, 1]]
-        listed[fronts] = border
-        fronts += (one.owner == view.seat) != (other.owner == view.seat)
-    frontier = 0
-    for border in listed[:fronts]:
-        target = _describe_front(view, tables, border, horizon, mask)
-        listed[frontier] = target  # over a border that is done with
-        frontier += tables.provinces[target].frontier == 0
-        tables.provinces[target].frontier = 1
-    targets = frontier
-    for index in range(len(game.provinces)):
-        listed[frontier] = index
-        frontier += (game.provinces[index].owner == view.seat) & is_post(game, index)
-    for place in range(frontier):
-        threat = _describe_surroundings(view, tables, listed[place])
-        if listed[place] == game.factions[view.seat].capital:
-            threat = home_threat
-            tables.provinces[listed[place]].threat = squashed(threat)
-        if place >= targets:
-            _describe_post(view, tables, listed[place], threat, mask)
+    for border in where_nonzero(notes.fronts):
+        notes.targets[_describe_front(view, tables, border, horizon, mask)] = 1
+    for target in where_nonzero(notes.targets):
+        _describe_surroundings(view, tables, target, False, home_threat)
     tables.turn.home_danger = tables.provinces[game.factions[view.seat].capital].danger
 
 
@@ -91,22 +83,24 @@ def _describe_front(view: View, tables: Tables, border: int, horizon: int, mask:
 
 
 @small_kernel
-def _describe_surroundings(view: View, tables: Tables, index: int) -> int:
+def _describe_surroundings(view: View, tables: Tables, index: int, taken: bool, home_threat: int) -> int:
     """What an army in this province could do next. Returns the largest that could attack it."""
-    game, row = view.game, tables.provinces[index]
-    region, taken = game.sites[index].region, game.provinces[index].owner == view.seat
-    openings = threat = 0
-    gain = breach = 0.0
+    game, row, region = view.game, tables.provinces[index], view.game.sites[index].region
+    threat, openings, gain, breach = 0, _NONE, _NONE, _NONE
     for link in links_of(game, index):
         neighbour = link.province
-        foreign, onward = tables.provinces[neighbour].own == 0, game.sites[neighbour].region
+        foreign, onward = _ALL - tables.provinces[neighbour].own, game.sites[neighbour].region
         openings += foreign
         gain = max(gain, foreign * tables.regions[onward].gain)
         breach = max(breach, (taken | (onward != region)) * tables.regions[onward].breach)
         threat = max(threat, view.notes.armies[neighbour])
+        if taken:
+            view.notes.fronts[link.border] = game.provinces[neighbour].owner != view.seat
     row.frontier, row.openings, row.threat = 1, scaled(openings, COUNT_SCALE), squashed(threat)
     tables.regions[region].threat = max(tables.regions[region].threat, row.threat)
     row.onward_gain, row.onward_breach, row.siege = gain, breach, squashed(_siege(view, index))
+    if index == game.factions[view.seat].capital:
+        threat, row.threat = home_threat, squashed(home_threat)
     return threat
 
 

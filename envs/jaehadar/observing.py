@@ -4,18 +4,23 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ...engine.bulk import fill_bytes
-from ...engine.jaehadar.constants import CAPITAL_CLOCK, GARRISON, MAX_FACTIONS, NOBODY
+from ...engine.bulk import draft_for, fill_bytes, flattened, publish
+from ...engine.jaehadar.constants import CAPITAL_CLOCK, GARRISON, MAX_FACTIONS, MAX_PROVINCES, NOBODY
+from ...engine.jaehadar.knowledge import in_sight
 from ...engine.jaehadar.state import Faction, Game, Games, Stage, game_at
-from ...engine.kernel import Scratch, entry, kernel, small_kernel
+from ...engine.kernel import Scratch, entry, small_kernel
 from ...engine.records import Array
-from ..layout import scaled
+from ...engine.spans import as_spans
+from ..layout import FEATURE_BOUND, scaled
 from .actions import DONE
-from .features import COUNT_SCALE, HIDDEN, INDEX_SCALE, RegionFeatures, squashed
+from .features import COUNT_SCALE, HIDDEN, INDEX_SCALE, RegionFeatures, squashed, squashed_count
 from .frontier import MARCH_COST, describe_frontier
+from .intents import is_post
 from .view import Notes, Tables, View, is_hidden, tables_of
 
 _STEP = np.float32(1 / INDEX_SCALE)  # in single precision, many indices are converted at once
+_HIDDEN = np.float32(HIDDEN)
+_DISTANCES = np.minimum(np.arange(MAX_PROVINCES) / COUNT_SCALE, FEATURE_BOUND).astype(np.float32)
 
 
 class Canvas(NamedTuple):
@@ -24,6 +29,7 @@ class Canvas(NamedTuple):
     bounds: tuple[int, ...]
     odds: Array
     notes: Scratch  # the arrays of Notes
+    draft: Scratch  # of an observation
 
 
 @entry
@@ -44,23 +50,42 @@ def observe(
     )
 
 
-@kernel
+@small_kernel
 def observe_seat(
     game: Game, aims: Array, seat: int, fog: bool, canvas: Canvas, observation: Array, mask: Array
 ) -> None:
     acting, bounds = seat == game.state.seat and not game.state.over, canvas.bounds
-    view = View(game, seat, fog, acting, aims, canvas.odds, Notes(*canvas.notes.arrays))
-    fill_bytes(observation, 0)
+    view = View(game, seat, acting, aims, canvas.odds, Notes(*canvas.notes.arrays))
+    out = draft_for(observation, canvas.draft.arrays[0])
+    fill_bytes(out, 0)
     fill_bytes(mask, 0)
     mask[DONE] = 1
-    tables = tables_of(observation, bounds)
+    _note_fog(view, fog)
+    _note_allegiances(view)
+    tables = tables_of(out, bounds)
     _describe_turn(view, tables)
     _describe_factions(view, tables)
     home_threat = _describe_map(view, tables)
-    for border in range(len(game.borders)):
-        for side in range(2):
-            tables.borders[border].ends[side] = np.float32(np.int32(game.borders[border, side])) * _STEP
+    _describe_borders(flattened(game.borders), out[bounds[4] :])
     describe_frontier(view, tables, home_threat, mask)
+    publish(observation, out)
+
+
+@small_kernel
+def _note_fog(view: View, fog: bool) -> None:
+    fill_bytes(view.notes.hidden, 0)
+    for index in range(len(view.game.provinces) if fog else 0):
+        view.notes.hidden[index] = not in_sight(view.game, view.seat, index)
+
+
+@small_kernel
+def _note_allegiances(view: View) -> None:
+    for owner in range(NOBODY, len(view.game.factions)):
+        own, hostile = owner == view.seat, (owner != view.seat) & (owner != NOBODY)
+        side = view.notes.allegiances[1 + owner]
+        side.own, side.hostile, side.is_own, side.is_hostile = own, hostile, own, hostile
+        side.owner = hostile * _seats_after(view, owner) * (1 / INDEX_SCALE)
+        side.hostile_income = hostile * view.game.factions[max(owner, 0)].income
 
 
 @small_kernel
@@ -109,27 +134,26 @@ def _describe_factions(view: View, tables: Tables) -> None:
 @small_kernel
 def _describe_map(view: View, tables: Tables) -> int:
     """Returns the largest army, income included, that a rival could march to the seat's capital."""
-    game, seat = view.game, view.seat
+    game, seat, notes = view.game, view.seat, view.notes
     own_spare = hostile_spare = home_threat = 0
     for number in range(len(game.regions)):
         region, hostile_divisions = game.regions[number], 0
         for index in range(region.first, region.first + region.size):
-            province, row, hidden = game.provinces[index], tables.provinces[index], is_hidden(view, index)
-            divisions, owner = GARRISON if hidden else province.divisions, province.owner
-            own, hostile = owner == seat, (owner != seat) & (owner != NOBODY)
-            distance = game.sites[index].distance[seat]
-            row.own, row.hostile, row.divisions = own, hostile, HIDDEN if hidden else squashed(divisions)
-            row.home_distance = min(distance, 4 * COUNT_SCALE) * (1 / COUNT_SCALE)
-            row.owner = hostile * _seats_after(view, owner) * (1 / INDEX_SCALE)
-            row.region = number * (1 / INDEX_SCALE)
-            own_spare += own * (divisions - GARRISON)
-            hostile_spare += hostile * (divisions - GARRISON)
-            hostile_divisions += hostile * divisions
-            army = hostile * (divisions - GARRISON + game.factions[max(owner, 0)].income)
-            view.notes.armies[index], home_threat = (
-                army,
-                max(home_threat, army - MARCH_COST * max(distance - 1, 0)),
-            )
+            province, row = game.provinces[index], tables.provinces[index]
+            side, distance = notes.allegiances[1 + province.owner], game.sites[index].distance[seat]
+            row.own, row.hostile, row.owner = side.own, side.hostile, side.owner
+            row.home_distance, row.region = as_spans(_DISTANCES)[distance], number * (1 / INDEX_SCALE)
+            spare = 0
+            if is_hidden(view, index):
+                row.divisions = _HIDDEN
+            else:
+                row.divisions, spare = squashed_count(province.divisions), province.divisions - GARRISON
+            own_spare += side.is_own * spare
+            hostile_spare += side.is_hostile * spare
+            hostile_divisions += side.is_hostile * (spare + GARRISON)
+            army = side.is_hostile * spare + side.hostile_income
+            home_threat = max(home_threat, army - MARCH_COST * max(distance - 1, 0))
+            notes.armies[index], notes.posts[index] = army, side.is_own & is_post(game, index)
         tables.regions[number].hostile_divisions = squashed(hostile_divisions)
         _describe_region(view, number, tables.regions[number])
     tables.turn.spare_divisions, tables.turn.hostile_spare_divisions = (
@@ -137,6 +161,12 @@ def _describe_map(view: View, tables: Tables) -> int:
         squashed(hostile_spare),
     )
     return home_threat
+
+
+@small_kernel
+def _describe_borders(ends: Array, features: Array) -> None:
+    for place in range(len(ends)):
+        features[place] = np.float32(np.int32(ends[place])) * _STEP
 
 
 @small_kernel

@@ -2,12 +2,14 @@
 
 from typing import NamedTuple
 
-from ...engine.jaehadar.constants import GARRISON
-from ...engine.jaehadar.knowledge import in_sight
+import numpy as np
+
+from ...engine.jaehadar.constants import GARRISON, MAX_FACTIONS
 from ...engine.jaehadar.state import Game
-from ...engine.kernel import small_kernel
-from ...engine.records import Array, Table, dtype_of
+from ...engine.kernel import Scratch, small_kernel
+from ...engine.records import Array, Int32, Table, dtype_of, zeros
 from ...engine.spans import as_records
+from ..layout import Feature
 from .features import (
     BorderFeatures,
     FactionFeatures,
@@ -22,12 +24,34 @@ _TURN, _FACTION, _REGION, _PROVINCE, _BORDER, _FRONT = map(
 )
 
 
+class Allegiance:
+    """What an owner is to the seat."""
+
+    own: Feature
+    hostile: Feature
+    owner: Feature
+    is_own: Int32
+    is_hostile: Int32
+    hostile_income: Int32
+
+
 class Notes(NamedTuple):
     """Room to work in while one observation is made."""
 
     armies: Array  # by province: a rival's spare divisions there, and its income
     defences: Array  # by seat: the divisions in a capital that the seat wants, and that rival's income
-    listed: Array
+    allegiances: Table[Allegiance]  # of nobody, and then by seat
+    # Flags, by province...
+    hidden: Array
+    posts: Array  # the seat's own
+    targets: Array  # beyond a front
+    fronts: Array  # ...and by border: between the seat and anyone else
+
+
+def room_for_notes(provinces: int, borders: int) -> Scratch:
+    counts = (np.zeros(size, np.int32) for size in (provinces, MAX_FACTIONS))
+    flags = (np.zeros(size, np.int8) for size in (provinces, provinces, provinces, borders))
+    return Scratch((*counts, zeros(Allegiance, 1 + MAX_FACTIONS), *flags))
 
 
 class View(NamedTuple):
@@ -35,7 +59,6 @@ class View(NamedTuple):
 
     game: Game
     seat: int
-    fog: bool
     acting: bool
     aims: Array
     odds: Array
@@ -44,7 +67,7 @@ class View(NamedTuple):
 
 @small_kernel
 def is_hidden(view: View, province: int) -> bool:
-    return view.fog and not in_sight(view.game, view.seat, province)
+    return view.notes.hidden[province] != 0
 
 
 @small_kernel
