@@ -107,19 +107,6 @@ def _prefetch_line(builder: Any, address: Any) -> None:
     builder.call(function, [address, *map(cgutils.int32_t, (0, 3, 1))])
 
 
-@intrinsic(prefer_literal=True)
-def _prefetch_next(typing: Any, row: Any, stride: Any, lines: Any) -> Any:
-    def generate(context: Any, builder: Any, signature: Any, args: Any) -> None:
-        if _on_gpu(context):
-            return
-        data, shape = parts_of(builder, args[0])
-        data = advance(builder, data, args[1], shape, row.dtype)
-        for line in range(lines.literal_value):
-            _prefetch_line(builder, builder.gep(data, [cgutils.intp_t(line * _CACHE_LINE)]))
-
-    return (types.none(row, types.intp, lines), generate) if isinstance(lines, types.IntegerLiteral) else None
-
-
 @intrinsic
 def _prefetch(typing: Any, span: Any) -> Any:
     def generate(context: Any, builder: Any, signature: Any, args: Any) -> None:
@@ -222,9 +209,6 @@ where_nonzero: Any = _where_nonzero
 flattened: Any = _flattened
 # (span): start fetching all of it.
 prefetch: Any = _prefetch
-# (row, rows ahead, cache lines): start fetching a later row of the same array. Past its end nothing happens.
-# Games lie too far apart for the processor to guess which memory comes next.
-prefetch_next: Any = _prefetch_next
 # (span, byte): set every byte; with 0 it clears numbers and records alike.
 fill_bytes: Any = _fill_bytes
 # (target, source): copy a span to the start of another of its dtype, which it must not overlap.

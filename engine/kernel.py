@@ -17,6 +17,7 @@ from numba.core import event
 from numba.extending import register_jitable
 
 from .compiled import checks_bounds, explain_the_wait, keep_compiled
+from .loops import HintingCompiler, wide_functions
 from .records import Array
 from .spans import as_spans
 
@@ -24,17 +25,24 @@ Function = TypeVar("Function", bound=Callable[..., Any])
 
 # Without Numba's runtime a kernel cannot allocate, and passing an array costs no reference count.
 OPTIONS: dict[str, Any] = {"_nrt": False, "error_model": "numpy", "no_cfunc_wrapper": True}
+_RULE_OPTIONS = OPTIONS | {"pipeline_class": HintingCompiler}
 _LEAST_SHARE = 16  # indices: for fewer, waking a thread costs more than it saves
 
 
 def kernel(function: Function) -> Function:
     """A function that kernels may call."""
-    return register_jitable(**OPTIONS)(function)
+    return register_jitable(**_RULE_OPTIONS)(function)
 
 
 def small_kernel(function: Function) -> Function:
     """A kernel that costs less than a call does, or has a single caller."""
-    return register_jitable(**OPTIONS, forceinline=True)(function)
+    return register_jitable(**_RULE_OPTIONS, forceinline=True)(function)
+
+
+def wide_kernel(function: Function) -> Function:
+    """A small kernel whose loops run along arrays of numbers, and are compiled to vector instructions."""
+    wide_functions.add(function)
+    return small_kernel(function)
 
 
 @small_kernel
@@ -53,7 +61,7 @@ class Launcher:
     """Runs a kernel once for each index. The kernel may write only to Scratch and to that index's own."""
 
     def __init__(self, function: Callable[..., None]) -> None:
-        self.kernel = kernel(function)
+        self.kernel = small_kernel(function)
         self._compiled: Any = None
 
     def __call__(self, indices: Array, *arguments: Any, threads: int = 1) -> None:

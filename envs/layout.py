@@ -5,7 +5,7 @@ from typing import Annotated, Any, NamedTuple, get_type_hints
 
 import numpy as np
 
-from ..engine.kernel import small_kernel
+from ..engine.kernel import small_kernel, wide_kernel
 from ..engine.records import Array, dtype_of
 
 Feature = Annotated[float, np.float32]
@@ -18,7 +18,7 @@ def scaled(value: float, usual: float) -> float:
     return min(max(value * (1 / usual), -FEATURE_BOUND), FEATURE_BOUND)
 
 
-@small_kernel
+@wide_kernel
 def rescale(features: Array, scales: Array) -> None:
     """`scaled` for a whole observation written in the rules' own units: far quicker than one by one."""
     bound = np.float32(FEATURE_BOUND)

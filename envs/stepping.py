@@ -7,7 +7,7 @@ from typing import Annotated, Any, NamedTuple
 
 import numpy as np
 
-from ..engine.bulk import fill_bytes, prefetch, where_nonzero
+from ..engine.bulk import fill_bytes, where_nonzero
 from ..engine.kernel import small_kernel
 from ..engine.records import Array, Int64, Table
 from ..engine.rng import Key, mix
@@ -24,7 +24,6 @@ SEAT = 64  # say who acts next
 OBSERVE = 128
 
 MAP_KEY, DICE_KEY, LUCK_KEY = range(3)
-_MASK_HEAD, _MASK_TAIL = 640, 128  # bytes
 
 
 class Place:
@@ -76,7 +75,6 @@ def check_choices(ledger: Ledger, step: Step, index: int, seats: Seats, first_ac
             step.masks[index, actor],
             ledger.choices[index, actor],
         )
-        _prefetch_next_mask(step, index, actor)
         fill_bytes(kept, 0)
         replaced = 0
         for head in where_nonzero(chosen):
@@ -86,15 +84,6 @@ def check_choices(ledger: Ledger, step: Step, index: int, seats: Seats, first_ac
             else:
                 replaced += 1
         step.seen.masked_choices[index, actor] = replaced * (seats[first_actor + actor].rank == 0)
-
-
-@small_kernel
-def _prefetch_next_mask(step: Step, index: int, actor: int) -> None:
-    """The heads in use are mostly at either end: those between are room for more pieces."""
-    if index + 1 < len(step.masks):
-        mask = step.masks[index + 1, actor]
-        prefetch(mask[:_MASK_HEAD])
-        prefetch(mask[max(len(mask) - _MASK_TAIL, 0) :])
 
 
 @small_kernel

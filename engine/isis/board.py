@@ -1,6 +1,6 @@
 """Sectors: their names, what is adjacent to them, and what is in their reach."""
 
-from typing import Annotated
+from typing import Annotated, Protocol
 
 import numpy as np
 
@@ -15,6 +15,11 @@ SYMBOLS = ".~#"  # by Terrain
 WINDOW = 5
 PLACES = WINDOW * WINDOW
 _CENTRE = PLACES // 2
+
+
+class Located(Protocol):
+    column: int
+    row: int
 
 
 class Sector:
@@ -61,7 +66,7 @@ def window_offset(place: int, width: int) -> int:
 
 
 @small_kernel
-def sectors_apart(first: Sector, second: Sector) -> int:
+def sectors_apart(first: Located, second: Located) -> int:
     """The fewest steps between two sectors of a square grid, and never more than on a hex grid."""
     return max(abs(first.column - second.column), abs(first.row - second.row))
 

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from ..kernel import kernel, small_kernel
+from ..kernel import small_kernel
 from .constants import MAX_EMPIRES, NOBODY
 from .pieces import commission, live_fleets, muster
 from .state import Game
@@ -12,7 +12,7 @@ _SOLE_SEAT = np.full(1 << MAX_EMPIRES, NOBODY, np.int8)
 _SOLE_SEAT[1 << np.arange(MAX_EMPIRES)] = np.arange(MAX_EMPIRES)
 
 
-@kernel
+@small_kernel
 def capture(game: Game) -> None:
     """Where exactly one empire has fleets standing, it takes the system and the unpowered fleets."""
     for fleet in live_fleets(game):

@@ -1,14 +1,14 @@
 """Step 7: who fights whom, who supplies them, and who wins. `clash.py` has the sums of a round."""
 
-from ..kernel import kernel, small_kernel
+from ..kernel import small_kernel
 from ..records import Array
 from .clash import Units, clash, field_units, less, muster_force, total
 from .constants import BELLEVIDIUM, ENERGEL, MAX_EMPIRES, MAX_METTLE, RAHTIUM, ROUNDS, WILDS_PER_COMBAT
-from .pieces import effective_mettle, fleets_of, live_fleets, muster, precedence, take_damage
+from .pieces import effective_mettle, fleets_of, live_fleets, precedence, remove_destroyed, take_damage
 from .state import Battle, Fleet, Game
 
 
-@kernel
+@small_kernel
 def fight_combats(game: Game) -> None:
     """Step 7: in each sector with powered fleets of two empires or more, hostile pairs fight."""
     for fleet in live_fleets(game):
@@ -22,7 +22,7 @@ def fight_combats(game: Game) -> None:
             for pair in range(_pair_fleets(game, melee)):
                 destroyed |= _fight(game, game.fleets[melee[2 * pair]], game.fleets[melee[2 * pair + 1]])
     if destroyed:
-        muster(game)
+        remove_destroyed(game)
 
 
 @small_kernel
@@ -71,7 +71,7 @@ def _pair_fleets(game: Game, melee: Array) -> int:
     return len(melee) // 2
 
 
-@kernel
+@small_kernel
 def _fight(game: Game, a: Fleet, b: Fleet) -> bool:
     """Returns whether a fleet was destroyed."""
     log_a, log_b = _open_log(game, a, b), _open_log(game, b, a)
@@ -108,7 +108,7 @@ def _supplies(supplier: Fleet, fleet: Fleet) -> bool:
     return willing & (supplier.sector == fleet.sector)
 
 
-@kernel
+@small_kernel
 def _store(game: Game, fleet: Fleet) -> Units:
     energel, rahtium, bellevidium = fleet.cargo[ENERGEL], fleet.cargo[RAHTIUM], fleet.cargo[BELLEVIDIUM]
     for other in fleets_of(game, fleet.seat):
@@ -119,7 +119,7 @@ def _store(game: Game, fleet: Fleet) -> Units:
     return energel, rahtium, bellevidium
 
 
-@kernel
+@small_kernel
 def _lose_units(game: Game, fleet: Fleet, losses: Units) -> None:
     """From the fleet's own cargo first, then from its suppliers by number."""
     owed = _pay(fleet, losses)
@@ -138,7 +138,7 @@ def _pay(fleet: Fleet, owed: Units) -> Units:
     return less(owed, paid)
 
 
-@kernel
+@small_kernel
 def _take_result(fleet: Fleet, log: Battle, lead: int) -> None:
     fleet.beaten = lead < 0
     fleet.mettle = max(fleet.mettle - 1, 0) if fleet.beaten else min(fleet.mettle + 1, MAX_METTLE)
@@ -154,7 +154,7 @@ def _open_log(game: Game, fleet: Fleet, enemy: Fleet) -> Battle:
     return log
 
 
-@kernel
+@small_kernel
 def _log_round(log: Battle, fielded: Units, faced: Units, dealt: int, taken: int) -> None:
     own, hostile = log.fielded[log.rounds], log.faced[log.rounds]
     own[0], own[1], own[2] = fielded

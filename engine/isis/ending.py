@@ -1,12 +1,12 @@
 """The month's end: who is out, the score, and the ranks."""
 
-from ..kernel import kernel, small_kernel
+from ..kernel import small_kernel
 from .constants import NOBODY
 from .pieces import fleets_of
 from .state import Empire, Game, State
 
 
-@kernel
+@small_kernel
 def end_month(game: Game) -> None:
     state = game.state
     for empire in game.empires:
@@ -40,7 +40,7 @@ def _has_powered_fleet(game: Game, seat: int) -> bool:
     return powered
 
 
-@kernel
+@small_kernel
 def _standing(state: State, empire: Empire) -> tuple[int, int, int]:
     """The victor; then those not out, by score and systems held; then those out, latest first."""
     if empire.out:

@@ -7,8 +7,8 @@ from typing import Annotated, NamedTuple
 
 import numpy as np
 
-from ..bulk import fill_bytes, prefetch_next
-from ..kernel import shared_row, small_kernel
+from ..bulk import copy_into, fill_bytes, prefetch
+from ..kernel import Scratch, shared_row, small_kernel
 from ..records import Array, Bool, Int8, Int16, Int32, Table, zeros
 from .board import Sector
 from .constants import NOBODY, RESOURCES, ROUNDS
@@ -59,7 +59,10 @@ class Contact:
     """Hostile HP last known to be in a sector."""
 
     sector: Int16
+    column: Int8
+    row: Int8
     hp: Int16
+    likely_hp: Int16  # the older the news, the less likely that the fleets are still near
     month: Int16  # the one for whose orders it was news
     unexplained: Int16
 
@@ -84,6 +87,7 @@ class Knowledge(NamedTuple):
     contacts: Array
     looked: Array
     routes: Array
+    scratch: Scratch  # the news of one report, by sector
 
 
 def blank_knowledge(games: Games) -> Knowledge:
@@ -96,6 +100,7 @@ def blank_knowledge(games: Games) -> Knowledge:
         contacts=zeros(Contact, count, seats, 2 * sectors),  # old news and fresh, side by side
         looked=np.zeros((count, seats, sectors), np.int16),
         routes=zeros(Route, boards, sectors, systems),
+        scratch=Scratch((np.zeros(sectors, np.int16),)),
     )
 
 
@@ -109,10 +114,15 @@ def forget_all(knowledge: Knowledge, index: int) -> None:
 
 
 @small_kernel
+def prefetch_knowledge(knowledge: Knowledge, index: int, seat: int) -> None:
+    prefetch(knowledge.systems[index, seat])
+    prefetch(knowledge.contacts[index, seat][: 2 * knowledge.memory[index, seat].contact_count + 1])
+    prefetch(knowledge.looked[index, seat])
+
+
+@small_kernel
 def view_at(games: Games, knowledge: Knowledge, index: int, seat: int) -> View:
     empire, board = games.empires[index, seat], shared_row(games.sectors, index)
-    prefetch_next(games.fleets[index], 1, 12)
-    prefetch_next(knowledge.contacts[index, seat], games.empires.shape[1], 1)
     return View(
         knowledge.memory[index, seat],
         knowledge.standings[index],
@@ -150,12 +160,15 @@ def brief(game: Game, seat: int, view: View) -> None:
     memory.losers_stand = state.losers_stand
     standing, empire = view.standings[seat], game.empires[seat]
     standing.score, standing.systems_held, standing.out = empire.score, empire.systems_held, empire.out > 0
-    memory.borders_moved = False
+    moved = opening
     for index in range(len(game.systems)):
         system, intel = game.systems[index], view.systems[index]
-        if opening or intel.owner != system.owner:
-            intel.held_since, memory.borders_moved = NEVER if opening else state.month, True
-        intel.owner, intel.sector = system.owner, system.sector
+        if opening:
+            intel.held_since, intel.owner, intel.sector = NEVER, system.owner, system.sector
+            copy_into(intel.income, system.income)
+        taken = intel.owner != system.owner
+        intel.held_since += taken * (state.month - intel.held_since)
+        intel.owner, moved = system.owner, moved | taken
         for column in range(4):
-            intel.income[column] = system.income[column]
             intel.stock[column] = system.stock[column] * (system.owner == seat)
+    memory.borders_moved = moved

@@ -9,7 +9,7 @@ from ..records import Array, zeros
 from .board import SYMBOLS, Sector, survey_boards
 from .constants import ENERGEL, NOBODY, NOWHERE
 from .position import Position
-from .state import Battle, Effects, Empire, Finding, Fleet, Games, Order, State, System
+from .state import ROLL_LENGTH, Battle, Effects, Empire, Finding, Fleet, Games, Order, State, System
 
 FIRST_GAME = np.arange(1)
 
@@ -18,6 +18,7 @@ def allocate(position: Position, games: int, boards: int, orders: Sequence[int])
     """Empty arrays for games of this position's size, with room for so many orders in each list."""
     seats, sectors = len(position.empires), position.width * len(position.board)
     fleets = seats * position.max_fleets
+    numbers = (np.zeros(shape, np.int16) for shape in (sectors, (seats, ROLL_LENGTH), fleets + 1))
     return Games(
         state=zeros(State, games),
         empires=zeros(Empire, games, seats),
@@ -25,14 +26,14 @@ def allocate(position: Position, games: int, boards: int, orders: Sequence[int])
         fleets=zeros(Fleet, games, fleets + 1),  # sorting needs a spare
         sectors=zeros(Sector, boards, sectors),
         orders=order_lists(games, orders),
-        scratch=Scratch((zeros(Effects, sectors), np.zeros(fleets + 1, np.int16))),
+        scratch=Scratch((zeros(Effects, sectors), *numbers)),
         findings=zeros(Finding, games, seats, 4 * sectors + fleets + 1),
         battles=zeros(Battle, games, seats, position.max_fleets),
     )
 
 
 def order_lists(games: int, lengths: Sequence[int]) -> tuple[Array, Array, Array]:
-    spells, transfers, repairs = (zeros(Order, games, length) for length in lengths)
+    spells, transfers, repairs = (zeros(Order, games, length + 1) for length in lengths)  # and a spare
     return spells, transfers, repairs
 
 

@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 from ..kernel import kernel, small_kernel
 from .constants import BELLEVIDIUM, ENERGEL, MAX_CARGO, NOWHERE, RAHTIUM, Spell
-from .pieces import find_fleet, listed_orders, live_fleets, muster, system_piece
+from .pieces import find_fleet, listed_orders, live_fleets, remove_destroyed, system_piece
 from .spells import castings, works_in
 from .state import TRANSFERS, Game, Hitch, Order
 
@@ -18,7 +18,7 @@ class _Hold(NamedTuple):
     room: int
 
 
-@kernel
+@small_kernel
 def scuttle_fleets(game: Game) -> None:
     """Step 1: a fleet so ordered, with Energel aboard, is removed."""
     scuttled = False
@@ -26,10 +26,10 @@ def scuttle_fleets(game: Game) -> None:
         if fleet.scuttle and fleet.cargo[ENERGEL] > 0:
             fleet.hp, scuttled = 0, True
     if scuttled:
-        muster(game)
+        remove_destroyed(game)
 
 
-@kernel
+@small_kernel
 def make_transfers(game: Game) -> None:
     """Step 2: Fardrops over any distance, then transfers within a sector."""
     for order in castings(game, Spell.FARDROP):
@@ -50,7 +50,7 @@ def make_transfers(game: Game) -> None:
             order.amount, order.hitch = moved, _shortfall(order, giver, receiver, False)
 
 
-@kernel
+@small_kernel
 def power_fleets(game: Game) -> None:
     """Step 3: a fleet pays 1 Energel to be powered for the month."""
     for fleet in live_fleets(game):

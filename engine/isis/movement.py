@@ -1,14 +1,14 @@
 """Steps 4 and 5: movement and hazardous space."""
 
-from ..kernel import kernel
+from ..kernel import small_kernel
 from .board import window_place
 from .constants import BELLEVIDIUM, HAZARD_DAMAGE, NOWHERE, Spell, Terrain
-from .pieces import live_fleets, muster, take_damage
+from .pieces import live_fleets, remove_destroyed, take_damage
 from .spells import castings, enchanted_fleet
 from .state import Game
 
 
-@kernel
+@small_kernel
 def move_fleets(game: Game) -> None:
     """Step 4: a step to an adjacent sector is free; a jump costs 1 Bellevidium and cannot leave hazard."""
     for fleet in live_fleets(game):
@@ -21,7 +21,7 @@ def move_fleets(game: Game) -> None:
         fleet.sector = fleet.destination if fleet.powered & steps | jumps else fleet.sector
 
 
-@kernel
+@small_kernel
 def damage_fleets_in_hazard(game: Game) -> None:
     """Step 5: hazardous space costs a fleet 12 HP a month. Shields go up first, for this and for combat."""
     for order in castings(game, Spell.SHIELD):
@@ -34,4 +34,4 @@ def damage_fleets_in_hazard(game: Game) -> None:
             take_damage(fleet, HAZARD_DAMAGE)
             damaged = True
     if damaged:
-        muster(game)
+        remove_destroyed(game)

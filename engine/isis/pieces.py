@@ -3,7 +3,7 @@
 from ..kernel import kernel, small_kernel
 from ..records import Table
 from .constants import DEFAULT_PLAN, MAX_METTLE, NOWHERE, ROUNDS
-from .state import Finding, FindingKind, Fleet, Game, Order
+from .state import ROLL_LENGTH, Finding, FindingKind, Fleet, Game, Order
 
 
 @small_kernel
@@ -32,13 +32,23 @@ def system_piece(piece: int) -> int:
 def find_fleet(game: Game, seat: int, number: int) -> int:
     """Where in `game.fleets` an empire's fleet is, or NOWHERE."""
     empire = game.empires[seat]
-    found = NOWHERE
-    for slot in range(empire.first_fleet, empire.first_fleet + empire.fleet_count):
-        found = slot if game.fleets[slot].number == number else found
-    return found
+    first, last = empire.first_fleet, empire.first_fleet + empire.fleet_count - 1
+    likely = game.roll[seat, number & (ROLL_LENGTH - 1)]
+    if first <= likely <= last and game.fleets[likely].number == number:
+        return likely
+    for slot in range(first, last + 1):
+        if game.fleets[slot].number == number:
+            return slot
+    return NOWHERE
 
 
-@kernel
+@small_kernel
+def enrol(game: Game, fleet: Fleet, slot: int) -> None:
+    """Save `find_fleet` a search."""
+    game.roll[fleet.seat, fleet.number & (ROLL_LENGTH - 1)] = slot
+
+
+@small_kernel
 def sector_of(game: Game, seat: int, piece: int) -> int:
     """The sector of a friendly piece; NOWHERE if it is gone or is not the empire's."""
     if piece < 0:
@@ -58,7 +68,7 @@ def effective_mettle(fleet: Fleet) -> int:
     return min(max(fleet.mettle + fleet.mettle_change, 0), MAX_METTLE)
 
 
-@kernel
+@small_kernel
 def take_damage(fleet: Fleet, damage: int) -> int:
     """Hazard or combat damage, which Shields absorb first. Returns the HP lost."""
     absorbed = min(fleet.shields, damage)
@@ -81,30 +91,40 @@ def commission(game: Game, fleet: Fleet, seat: int) -> None:
             fleet.plan[round_, column] = DEFAULT_PLAN[round_][column]
 
 
-@kernel
+@small_kernel
+def remove_destroyed(game: Game) -> None:
+    kept = 0
+    for empire in game.empires:
+        fleets, empire.first_fleet = game.fleets[empire.first_fleet :][: empire.fleet_count], kept
+        for fleet in fleets:
+            survives = fleet.hp > 0
+            enrol(game, fleet, kept)
+            game.fleets[kept] = fleet
+            kept += survives
+        empire.fleet_count = kept - empire.first_fleet
+    game.state.fleet_count = kept
+
+
+@small_kernel
 def muster(game: Game) -> None:
-    """Remove the fleets at 0 HP, and sort the rest by seat, then number."""
-    fleets, spare, kept = game.fleets, len(game.fleets) - 1, 0
-    for empire in game.empires:
-        empire.fleet_count = 0
-    for slot in range(game.state.fleet_count):
-        fleet = fleets[slot]
-        if fleet.hp == 0:
-            continue
-        game.empires[fleet.seat].fleet_count += 1
-        place = kept
-        while place > 0 and (fleets[place - 1].seat, fleets[place - 1].number) > (fleet.seat, fleet.number):
-            place -= 1
-        if place != slot:
-            fleets[spare] = fleet
-            for later in range(kept, place, -1):
-                fleets[later] = fleets[later - 1]
+    """Sort the fleets by seat, then number, once some have been commissioned."""
+    fleets, spare = game.fleets, len(game.fleets) - 1
+    for slot in range(1, game.state.fleet_count):
+        if _seniority(fleets[slot]) < _seniority(fleets[slot - 1]):
+            fleets[spare], place, newcomer = fleets[slot], slot, _seniority(fleets[slot])
+            while place > 0 and newcomer < _seniority(fleets[place - 1]):
+                fleets[place] = fleets[place - 1]
+                place -= 1
             fleets[place] = fleets[spare]
-        kept += 1
-    game.state.fleet_count = 0
+    first = 0
     for empire in game.empires:
-        empire.first_fleet = game.state.fleet_count
-        game.state.fleet_count += empire.fleet_count
+        empire.first_fleet = first
+        first += empire.fleet_count
+
+
+@small_kernel
+def _seniority(fleet: Fleet) -> int:
+    return (fleet.seat << 32) + fleet.number
 
 
 @small_kernel

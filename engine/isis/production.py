@@ -1,12 +1,12 @@
 """Steps 9 and 11: repairs, new fleets, and gathering."""
 
-from ..kernel import kernel, small_kernel
+from ..kernel import small_kernel
 from .constants import ENERGEL, FLEET_COST, MAX_HP, NOBODY, NOWHERE, RESOURCES
 from .pieces import commission, find_fleet, listed_orders, muster
 from .state import REPAIRS, Game, Hitch, Order, System
 
 
-@kernel
+@small_kernel
 def produce(game: Game) -> None:
     """Step 9. A system spends only its own Energel, so every repair may come before every build."""
     for order in listed_orders(game, REPAIRS):
@@ -51,7 +51,7 @@ def _build(game: Game, system: System) -> None:
     commission(game, fleet, system.owner)
 
 
-@kernel
+@small_kernel
 def gather(game: Game) -> None:
     """Step 11: each owned system adds its income to its stock."""
     for system in game.systems:

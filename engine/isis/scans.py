@@ -1,14 +1,14 @@
 """Steps 6 and 10: deep scans with their pulses, and local scans."""
 
-from ..bulk import fill_bytes
-from ..kernel import entry, kernel, small_kernel
+from ..bulk import fill_bytes, where_nonzero
+from ..kernel import entry, small_kernel
 from .constants import NOBODY, RAHTIUM, Spell, Terrain
 from .pieces import fleets_of, live_fleets, report
 from .spells import castings, casts_working
 from .state import FindingKind, Game, Games, game_at
 
 
-@kernel
+@small_kernel
 def make_deep_scans(game: Game) -> None:
     """Step 6: 1 Rahtium shows the hostile HP in each open sector in reach, and every pulse on the board."""
     for fleet in live_fleets(game):
@@ -16,7 +16,7 @@ def make_deep_scans(game: Game) -> None:
     _cast_illusions(game)
     scanners = 0
     for system in game.systems:
-        if system.scan and system.stock[RAHTIUM] > 0:
+        if system.scan & (system.stock[RAHTIUM] > 0):
             system.stock[RAHTIUM] -= 1
             system.has_scanned = True
             scanners |= 1 << system.owner
@@ -44,13 +44,13 @@ def _cast_illusions(game: Game) -> None:
             game, order, Spell.SPECTRAL_SHIFT
         )
         if pulses and game.sectors[order.sector].terrain != Terrain.HAZARD:
-            game.effects[order.sector].pulses += pulses
+            game.pulses[order.sector] += pulses
 
 
 @small_kernel
 def _scan_from(game: Game, seat: int, origin: int) -> None:
     bit, scanner = 1 << seat, game.sectors[origin]
-    game.effects[origin].pulses += 1
+    game.pulses[origin] += 1
     if not game.effects[origin].scanned_by & bit:
         game.effects[origin].scanned_by |= bit
         report(game, seat, FindingKind.DEEP_SCAN, origin, 0, NOBODY, True)
@@ -70,7 +70,7 @@ def _report_echoes(game: Game) -> None:
             _report_echo(game, order.sector)
 
 
-@kernel
+@small_kernel
 def _report_echo(game: Game, sector: int) -> None:
     effects = game.effects[sector]
     for seat in range(len(game.empires)):
@@ -84,13 +84,13 @@ def _report_echo(game: Game, sector: int) -> None:
 
 @small_kernel
 def _report_pulses(game: Game, scanners: int) -> None:
-    for sector in range(len(game.effects)):
-        if game.effects[sector].pulses > 0:
+    for sector in where_nonzero(game.pulses):
+        if game.pulses[sector] > 0:
             for seat in range(len(game.empires)):
                 report(game, seat, FindingKind.PULSE, sector, 0, NOBODY, scanners & 1 << seat > 0)
 
 
-@kernel
+@small_kernel
 def make_local_scans(game: Game) -> None:
     """Step 10: an empire sees the fleets where it has a system, a powered fleet or a working Farsight."""
     for system in game.systems:

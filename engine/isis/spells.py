@@ -3,11 +3,11 @@
 from ..kernel import kernel, small_kernel
 from ..records import Table
 from .constants import MAX_HP, NOWHERE, POTENTIAL, SPELL_COSTS, Spell, Terrain
-from .pieces import find_fleet, listed_orders, live_fleets, muster, precedence, sector_of
+from .pieces import find_fleet, listed_orders, live_fleets, precedence, remove_destroyed, sector_of
 from .state import SPELLS, Fleet, Game, Hitch, Order
 
 
-@kernel
+@small_kernel
 def cast_spells(game: Game) -> None:
     """Step 0. New plans need no work here: giving the order writes them."""
     for order in listed_orders(game, SPELLS):
@@ -41,7 +41,7 @@ def works_in(game: Game, order: Order, sector: int) -> bool:
     return order.spell >= game.effects[sector].dispell and not game.sectors[sector].by_well
 
 
-@kernel
+@small_kernel
 def enchanted_fleet(game: Game, order: Order) -> int:
     """The slot of the fleet that a spell names; NOWHERE if it is gone or the spell fails where it is."""
     slot = find_fleet(game, order.seat, order.receiver)
@@ -93,7 +93,7 @@ def _change_hp(game: Game) -> None:
     if changed:
         for fleet in live_fleets(game):
             fleet.hp = min(max(fleet.hp + fleet.hp_change, 0), MAX_HP)
-        muster(game)
+        remove_destroyed(game)
 
 
 @kernel

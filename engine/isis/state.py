@@ -5,11 +5,11 @@ from typing import Annotated, NamedTuple
 
 import numpy as np
 
-from ..bulk import prefetch_next
+from ..bulk import prefetch
 from ..kernel import Scratch, shared_row, small_kernel
 from ..records import Array, Bits8, Bool, Int8, Int16, Int32, Table
 from .board import Sector
-from .constants import RESOURCES, ROUNDS
+from .constants import MAX_FLEETS, RESOURCES, ROUNDS
 
 
 class State:
@@ -75,6 +75,7 @@ class Fleet:
     has_scanned: Bool  # since the position was loaded
 
 
+ROLL_LENGTH = MAX_FLEETS
 SPELLS, TRANSFERS, REPAIRS = range(3)  # the lists of orders, each with all empires' entries
 
 
@@ -119,7 +120,6 @@ class Effects:
     """What the month has done to one sector. Each `_by` field has a bit for each seat."""
 
     hp: Int16  # as deep scans see it, friendly fleets included
-    pulses: Int16
     dispell: Int8  # spells before this place in the Spell Book fail here
     clouded: Bool
     powered_by: Bits8
@@ -170,6 +170,8 @@ class Game(NamedTuple):
     sectors: Table[Sector]
     orders: tuple[Table[Order], Table[Order], Table[Order]]
     effects: Table[Effects]
+    pulses: Array  # this month's, by sector
+    roll: Array  # [seats, ROLL_LENGTH]: by the last bits of its number, the slot where a fleet probably is
     melee: Array  # room to sort the slots of the fleets in one sector
     findings: Array  # of Finding, by seat
     battles: Array  # of Battle, by seat
@@ -184,27 +186,33 @@ class Games(NamedTuple):
     fleets: Array
     sectors: Array
     orders: tuple[Array, Array, Array]
-    scratch: Scratch  # `effects` and `melee`
+    scratch: Scratch  # from `effects` to `melee`
     findings: Array
     battles: Array
 
 
 @small_kernel
 def orders_at(games: Games, index: int) -> tuple[Table[Order], Table[Order], Table[Order]]:
-    lists = games.orders[SPELLS][index], games.orders[TRANSFERS][index], games.orders[REPAIRS][index]
-    prefetch_next(lists[SPELLS], 1, 1)
-    prefetch_next(lists[TRANSFERS], 1, 3)
-    prefetch_next(lists[REPAIRS], 1, 1)
-    return lists
+    return games.orders[SPELLS][index], games.orders[TRANSFERS][index], games.orders[REPAIRS][index]
+
+
+@small_kernel
+def prefetch_game(games: Games, index: int) -> None:
+    """Games lie too far apart for the processor to guess which memory comes next."""
+    fleets = games.state[index].fleet_count
+    prefetch(games.fleets[index][:fleets])
+    prefetch(games.systems[index])
+    for listed in orders_at(games, index):
+        prefetch(listed[:fleets])
+    for seat in range(games.empires.shape[1]):
+        empire = games.empires[index, seat]
+        prefetch(games.findings[index, seat][: empire.finding_count])
+        prefetch(games.battles[index, seat][: empire.battle_count + 1])
 
 
 @small_kernel
 def game_at(games: Games, index: int) -> Game:
-    prefetch_next(games.fleets[index], 1, 12)
-    prefetch_next(games.systems[index], 1, 5)
-    for seat in range(games.empires.shape[1]):
-        prefetch_next(games.findings[index, seat], games.empires.shape[1], 3)
-        prefetch_next(games.battles[index, seat], games.empires.shape[1], 1)
+    effects, pulses, roll, melee = games.scratch.arrays
     return Game(
         games.state[index],
         games.empires[index],
@@ -212,8 +220,10 @@ def game_at(games: Games, index: int) -> Game:
         games.fleets[index],
         games.sectors[shared_row(games.sectors, index)],
         orders_at(games, index),
-        games.scratch.arrays[0],  # pyright: ignore[reportArgumentType]
-        games.scratch.arrays[1],
+        effects,  # pyright: ignore[reportArgumentType]
+        pulses,
+        roll,
+        melee,
         games.findings[index],
         games.battles[index],
     )

@@ -1,7 +1,8 @@
 """What a careful player does with a report: tracks hostile fleets, and notes how enemies fight."""
 
-from ..kernel import entry, kernel, small_kernel
-from ..records import Table
+from ..bulk import fill_bytes, where_nonzero
+from ..kernel import entry, small_kernel
+from ..records import Array, Table
 from .board import sectors_apart
 from .constants import NOWHERE, RESOURCES
 from .knowledge import Contact, Knowledge, View, brief, is_hostile, is_own, known_contacts, view_at
@@ -10,115 +11,103 @@ from .state import Battle, Finding, FindingKind, Games, game_at
 
 GUESSED_HP = 20  # of a fleet known only by its pulse, or by the system that it took
 FORGOTTEN_AFTER = 4  # months
+_HEARD = 1  # added to the HP in a sector's news, as news of no HP still disproves an old contact
 
 
 @entry
 def learn(index: int, games: Games, knowledge: Knowledge) -> None:
     """Bring every seat's knowledge up to date, after a month or the opening scans."""
-    game = game_at(games, index)
+    game, news = game_at(games, index), knowledge.scratch.arrays[0]
     for seat in range(len(game.empires)):
         brief(game, seat, view_at(games, knowledge, index, seat))
     for seat in range(len(game.empires)):
         view, empire = view_at(games, knowledge, index, seat), game.empires[seat]
-        _track_contacts(view, game.findings[seat][: empire.finding_count])  # pyright: ignore[reportArgumentType]
+        _read_findings(view, game.findings[seat][: empire.finding_count], news)  # pyright: ignore[reportArgumentType]
+        _track_contacts(view, news)
         _note_habits(view, game.battles[seat][: empire.battle_count])  # pyright: ignore[reportArgumentType]
         _weigh_forces(view)
         _measure_frontier(view)
 
 
 @small_kernel
-def likely_hp(view: View, contact: Contact) -> int:
-    """The older the news, the less likely that the fleets are still near."""
-    return contact.hp * (FORGOTTEN_AFTER - (view.memory.month - contact.month)) // FORGOTTEN_AFTER
-
-
-@kernel
-def _track_contacts(view: View, findings: Table[Finding]) -> None:
-    old, month = view.memory.contact_count, view.memory.month
+def _read_findings(view: View, findings: Table[Finding], news: Array) -> None:
+    month = view.memory.month
+    fill_bytes(news, 0)
     # A report lists deep scans before local ones, which are later and so overrule them.
     for finding in findings:
-        sector = view.sectors[finding.sector]
-        if finding.kind == FindingKind.DEEP_SCAN:
+        place, sector = finding.sector, view.sectors[finding.sector]
+        if finding.kind == FindingKind.LOCAL_SCAN:
+            view.looked[place], news[place] = month, min(news[place], _HEARD)
+        elif finding.kind == FindingKind.DEEP_SCAN:
             if sector.can_scan:
                 for swept in sector.sweep:
                     view.looked[swept] = month
-            view.looked[finding.sector] = month  # its own pulse is no news
+            view.looked[place] = month  # its own pulse is no news
         elif finding.kind == FindingKind.ECHO:
-            _fresh_contact(view, old, finding.sector).hp = finding.hp
+            news[place] = _HEARD + finding.hp
         elif finding.kind == FindingKind.PULSE:
             from_system = (sector.system != NOWHERE) & is_hostile(view, view.systems[max(sector.system, 0)])
-            if (view.looked[finding.sector] != month) & (not from_system):
-                _fresh_contact(view, old, finding.sector).hp = GUESSED_HP
-        elif finding.kind == FindingKind.LOCAL_SCAN:
-            view.looked[finding.sector] = month
-            for contact in view.contacts[old : view.memory.contact_count]:
-                contact.hp = 0 if contact.sector == finding.sector else contact.hp
+            _guess_at(view, news, place, not from_system)
         elif not view.standings[finding.owner].out:
-            _fresh_contact(view, old, finding.sector).hp += finding.hp
+            news[place] = max(news[place], _HEARD) + finding.hp
     for system in view.systems:
-        if system.held_since == month and is_hostile(view, system) and view.looked[system.sector] != month:
-            _fresh_contact(view, old, system.sector).hp = GUESSED_HP
-    _sort_by_sector(view.contacts[old : view.memory.contact_count])
-    _explain_old_contacts(view, old)
+        _guess_at(view, news, system.sector, (system.held_since == month) & is_hostile(view, system))
+
+
+@small_kernel
+def _guess_at(view: View, news: Array, sector: int, suspected: bool) -> None:
+    """A fleet is taken to be where it is suspected, unless the sector has been scanned."""
+    guessed = suspected & (view.looked[sector] != view.memory.month)
+    news[sector] += guessed * (_HEARD + GUESSED_HP - news[sector])
+
+
+@small_kernel
+def _track_contacts(view: View, news: Array) -> None:
+    """By sector: the order of findings follows hidden fleet numbers, and must not decide what is matched."""
+    old = count = view.memory.contact_count
+    for sector in where_nonzero(news):
+        contact, hp = view.contacts[count], news[sector] - _HEARD
+        contact.sector, contact.hp, contact.unexplained, contact.month = sector, hp, hp, view.memory.month
+        contact.column, contact.row = view.sectors[sector].column, view.sectors[sector].row
+        count += 1
+    view.memory.contact_count = count
+    _explain_old_contacts(view, view.contacts[:old], view.contacts[old:count])
     _forget_contacts(view)
 
 
-@kernel
-def _fresh_contact(view: View, old: int, sector: int) -> Contact:
-    for contact in view.contacts[old : view.memory.contact_count]:
-        if contact.sector == sector:
-            return contact
-    contact = view.contacts[view.memory.contact_count]
-    view.memory.contact_count += 1
-    contact.sector, contact.hp, contact.month = sector, 0, view.memory.month
-    return contact
-
-
 @small_kernel
-def _sort_by_sector(fresh: Table[Contact]) -> None:
-    """Findings come in the order of hidden fleet numbers, which must not decide what is matched with what."""
-    for late in range(1, len(fresh)):
-        sector, hp, place = fresh[late].sector, fresh[late].hp, late
-        while place > 0 and fresh[place - 1].sector > sector:
-            fresh[place] = fresh[place - 1]
-            place -= 1
-        fresh[place].sector, fresh[place].hp = sector, hp
-
-
-@small_kernel
-def _explain_old_contacts(view: View, old: int) -> None:
+def _explain_old_contacts(view: View, old: Table[Contact], fresh: Table[Contact]) -> None:
     """Fleets seen now may be fleets seen before, which must not be counted twice."""
-    fresh = view.contacts[old : view.memory.contact_count]
-    for contact in fresh:
-        contact.unexplained = contact.hp
     # Fleets whose old sector has been scanned again have surely gone somewhere, so they are matched first.
-    for rescanned in (True, False):
-        for earlier in view.contacts[:old]:
-            if (view.looked[earlier.sector] == view.memory.month) == rescanned:
-                _match(view, earlier, fresh)
-                earlier.hp = 0 if rescanned else earlier.hp
+    for earlier in old:
+        if view.looked[earlier.sector] == view.memory.month:
+            _match(view, earlier, fresh)
+            earlier.hp = 0
+    for earlier in old:
+        if earlier.hp:
+            _match(view, earlier, fresh)
 
 
 @small_kernel
 def _match(view: View, earlier: Contact, fresh: Table[Contact]) -> None:
-    travel = 2 * (view.memory.month - earlier.month)
+    travel, missing = 2 * (view.memory.month - earlier.month), earlier.hp
     for contact in fresh:
-        if contact.sector == earlier.sector:
-            contact.unexplained, earlier.hp = max(contact.unexplained - earlier.hp, 0), 0
+        stayed = missing * (contact.sector == earlier.sector)
+        contact.unexplained, missing = max(contact.unexplained - stayed, 0), missing - stayed
     for contact in fresh:
-        if sectors_apart(view.sectors[earlier.sector], view.sectors[contact.sector]) <= travel:
-            same = min(earlier.hp, contact.unexplained)
-            earlier.hp -= same
-            contact.unexplained -= same
+        same = min(missing, contact.unexplained) * (sectors_apart(earlier, contact) <= travel)
+        contact.unexplained, missing = contact.unexplained - same, missing - same
+    earlier.hp = missing
 
 
 @small_kernel
 def _forget_contacts(view: View) -> None:
     kept = 0
     for contact in known_contacts(view):
-        if contact.hp > 0 and view.memory.month - contact.month < FORGOTTEN_AFTER:
-            view.contacts[kept] = contact
-            kept += 1
+        hp, months_left = contact.hp, FORGOTTEN_AFTER - (view.memory.month - contact.month)
+        view.contacts[kept] = contact
+        view.contacts[kept].likely_hp = max(hp * months_left, 0) // FORGOTTEN_AFTER
+        kept += (hp > 0) & (months_left > 0)
     view.memory.contact_count = kept
 
 
@@ -140,7 +129,7 @@ def _weigh_forces(view: View) -> None:
             system.hostile_hp[band] = system.own_hp[band] = 0
         system.own_fleet_months = NO_WAY
     for contact in known_contacts(view):
-        hp, routes = likely_hp(view, contact), view.routes[contact.sector]
+        hp, routes = contact.likely_hp, view.routes[contact.sector]
         for index in range(len(systems)):
             systems[index].hostile_hp[routes[index].band] += hp
     for fleet in view.fleets:

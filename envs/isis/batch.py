@@ -14,13 +14,13 @@ from ...engine.isis.reading import Reader
 from ...engine.isis.routes import chart_routes
 from ...engine.isis.scenario import IsisScenario
 from ...engine.kernel import Scratch
-from ...engine.records import Array
+from ...engine.records import Array, zeros
 from ..batch import Batch
 from ..stepping import ORDER, PLAY, Step
 from .actions import heads_of, menus_of, most_listed_orders
 from .features import PLANES, observation_layout, state_layout
 from .guessing import guess_secrets
-from .observing import Canvas, observe
+from .observing import Canvas, Stack, observe
 from .revealing import reveal
 from .stepping import Opening, take_step
 
@@ -54,7 +54,8 @@ class IsisBatch(Batch):
             self.knowledge = self.knowledge._replace(routes=device.put(routes))
         self._terrain = device.put(self.arrays.sectors["terrain"] / PLANES["terrain"], np.float32)
         self._unspent = Scratch((np.zeros((len(self._position.systems), 4), np.int64),))
-        draft = Scratch((np.zeros(self.layout.size, np.float32), np.zeros(self._mask_size, np.int8)))
+        stacks = zeros(Stack, blank.sectors.shape[1])
+        draft = Scratch((np.zeros(self.layout.size, np.float32), np.zeros(self._mask_size, np.int8), stacks))
         scales, self._state_scales = device.put_all((self.layout.scales, self.state_layout.scales))
         self._canvas = Canvas(self.layout.bounds, scales, self._terrain, self._ledger.head_starts, draft)
 
@@ -108,7 +109,7 @@ class IsisBatch(Batch):
         longest = np.max([room_for([dispatch]) for dispatch in orders.values()], axis=0)
         needed, room = (
             self._menu_orders + self.seats * longest,
-            [listed.shape[1] for listed in self.arrays.orders],
+            [listed.shape[1] - 1 for listed in self.arrays.orders],
         )
         if (needed > room).any():
             self.arrays = self.arrays._replace(

@@ -17,8 +17,7 @@ from ...engine.isis.constants import (
 from ...engine.isis.knowledge import Memory, View, is_own, known_contacts
 from ...engine.isis.routes import JUMPING, WALKING, Route
 from ...engine.isis.state import Fleet
-from ...engine.isis.tracking import likely_hp
-from ...engine.kernel import kernel, small_kernel
+from ...engine.kernel import small_kernel
 from ...engine.records import Array
 from .actions import HEAD_FOR
 
@@ -35,7 +34,7 @@ def cargo_of(fleet: Fleet) -> Units:
     return int(fleet.cargo[ENERGEL]), int(fleet.cargo[RAHTIUM]), int(fleet.cargo[BELLEVIDIUM])
 
 
-@kernel
+@small_kernel
 def cargo_after_loading(cargo: Units, load: Array, stock: Array) -> Units:
     """As near to `load` as the stock allows. Room left for want of one resource goes to B, then R."""
     rahtium_there, bellevidium_there = (
@@ -66,9 +65,9 @@ def quarry_near(view: View, sector: int) -> int:
     for contact in known_contacts(view):
         if contact.sector == sector:
             return sector
-        near = sectors_apart(view.sectors[sector], view.sectors[contact.sector]) <= 2
-        if near and likely_hp(view, contact) > most and not view.sectors[contact.sector].by_well:
-            aim, most = contact.sector, likely_hp(view, contact)
+        near = sectors_apart(view.sectors[sector], contact) <= 2
+        if near and contact.likely_hp > most and not view.sectors[contact.sector].by_well:
+            aim, most = contact.sector, contact.likely_hp
     return aim
 
 
@@ -96,6 +95,8 @@ def adopt_counter_plan(memory: Memory, fleet: Fleet) -> None:
 def add_wilds(fleet: Fleet, mettle: int) -> None:
     """In a plan without wilds, Mettle replaces the earliest units, as an early counter drains most."""
     plan, wilds, planned = fleet.plan, min(mettle, WILDS_PER_COMBAT), 0
+    if wilds == 0:
+        return
     for round_ in range(ROUNDS):
         planned += plan[round_, WILDS]
     wilds *= planned == 0

@@ -18,9 +18,9 @@ from ...engine.isis.constants import (
 )
 from ...engine.isis.knowledge import Knowledge, View, known_contacts, view_at
 from ...engine.isis.state import Empire, Fleet, Games
-from ...engine.isis.tracking import FORGOTTEN_AFTER, likely_hp
-from ...engine.kernel import Scratch, entry, kernel, shared_row, small_kernel
-from ...engine.records import Array, Table, dtype_of
+from ...engine.isis.tracking import FORGOTTEN_AFTER
+from ...engine.kernel import Scratch, entry, shared_row, small_kernel, wide_kernel
+from ...engine.records import Array, Int32, Table, dtype_of
 from ...engine.spans import as_records
 from ..layout import rescale, scaled
 from .features import PLANES, FleetFeatures, IntelFeatures, SummaryFeatures
@@ -34,6 +34,13 @@ _FRESHNESS_STEP, _USUAL_HP = np.float32(1 / PLANES["freshness"]), PLANES["hostil
 _UNITS_FOR_TRUST = 10  # a habit counts for half once so many units have been seen
 
 
+class Stack:
+    """The seat's fleets in one sector."""
+
+    hp: Int32
+    described: Int32  # so far
+
+
 class Canvas(NamedTuple):
     """What all of a batch's observations have in common."""
 
@@ -41,7 +48,7 @@ class Canvas(NamedTuple):
     scales: Array
     terrain: Array  # each map's plane, scaled
     head_starts: Array
-    draft: Scratch  # of an observation and of a mask
+    draft: Scratch  # of an observation and of a mask, and a Stack for each sector
 
 
 @entry
@@ -57,7 +64,7 @@ def observe(
     observe_seat(games, knowledge, pairs[0][row], pairs[1][row], canvas, observations[row], masks[row])
 
 
-@kernel
+@small_kernel
 def observe_seat(
     games: Games, knowledge: Knowledge, index: int, seat: int, canvas: Canvas, observation: Array, mask: Array
 ) -> None:
@@ -67,8 +74,10 @@ def observe_seat(
     _describe_summary(view, as_records(out[bounds[3] : bounds[4]], _SUMMARY)[0])
     _describe_intel(view, as_records(out[bounds[4] : bounds[5]], _INTEL))
     fleets = as_records(out[bounds[5] : bounds[6]], _FLEET)
+    _describe_fleets(view, fleets, canvas.draft.arrays[2])  # pyright: ignore[reportArgumentType]
     for slot in range(len(view.fleets)):
-        _describe_fleet(view, view.fleets[slot], fleets[slot], out[bounds[6] + slot * len(view.systems) :])
+        pace = (fleets[slot].in_port > 0) | (view.fleets[slot].cargo[BELLEVIDIUM] > 0)
+        _describe_routes(view, view.fleets[slot], int(pace), out[bounds[6] + slot * len(view.systems) :])
     copy_into(out[bounds[7] :], canvas.terrain[shared_row(canvas.terrain, index)])
     _describe_sectors(view, out[bounds[8] :], out[bounds[9] :])
     fill_bytes(allowed, 0)
@@ -127,31 +136,47 @@ def _describe_intel(view: View, rows: Table[IntelFeatures]) -> None:
 
 
 @small_kernel
-def _describe_fleet(view: View, fleet: Fleet, row: FleetFeatures, months: Array) -> None:
+def _describe_fleets(view: View, rows: Table[FleetFeatures], stacks: Table[Stack]) -> None:
+    for fleet in view.fleets:
+        stacks[fleet.sector].hp = stacks[fleet.sector].described = 0
+    for fleet in view.fleets:
+        stacks[fleet.sector].hp += fleet.hp
+    for slot in range(len(view.fleets)):
+        _describe_fleet(view, view.fleets[slot], stacks[view.fleets[slot].sector], rows[slot])
+
+
+@small_kernel
+def _describe_fleet(view: View, fleet: Fleet, stack: Stack, row: FleetFeatures) -> None:
     sector, in_port = view.sectors[fleet.sector], port_at(view, fleet.sector) != NOWHERE
     row.present, row.hp, row.mettle = 1, fleet.hp, fleet.mettle
     for resource in range(RESOURCES):
         row.cargo[resource] = fleet.cargo[resource]
     row.column, row.row = sector.column, sector.row
     row.in_hazard, row.by_well, row.in_port = sector.terrain == Terrain.HAZARD, sector.by_well, in_port
-    friendly_hp = seniors = here = near = 0
-    for other in view.fleets:
-        friendly_hp += other.hp * (other.sector == fleet.sector)
-        seniors += (other.sector == fleet.sector) & (other.number < fleet.number)
+    row.companions_hp, row.seniors = stack.hp - fleet.hp, stack.described
+    stack.described += 1
+    here = near = 0
     for contact in known_contacts(view):
-        apart, hp = sectors_apart(sector, view.sectors[contact.sector]), likely_hp(view, contact)
-        here, near = here + hp * (apart == 0), near + hp * (apart <= 2)
-    row.companions_hp, row.seniors = friendly_hp - fleet.hp, seniors
+        here += contact.likely_hp * (contact.sector == fleet.sector)
+        near += contact.likely_hp * (sectors_apart(sector, contact) <= 2)
     row.hostile_hp_here, row.hostile_hp_near = here, near - here
-    routes, pace = view.routes[fleet.sector], int(in_port | (fleet.cargo[BELLEVIDIUM] > 0))
+
+
+@small_kernel
+def _describe_routes(view: View, fleet: Fleet, pace: int, months: Array) -> None:
+    routes = view.routes[fleet.sector]
     for system in range(len(routes)):
         months[system] = routes[system].months[pace]
 
 
+@wide_kernel
+def _describe_freshness(month: int, looked: Array, freshness: Array) -> None:
+    for sector in range(len(looked)):
+        freshness[sector] = np.float32(np.int32(_freshness(month, looked[sector]))) * _FRESHNESS_STEP
+
+
 @small_kernel
 def _describe_sectors(view: View, freshness: Array, hostile_hp: Array) -> None:
-    month = view.memory.month
-    for sector in range(len(view.looked)):
-        freshness[sector] = np.float32(np.int32(_freshness(month, view.looked[sector]))) * _FRESHNESS_STEP
+    _describe_freshness(view.memory.month, view.looked, freshness)
     for contact in known_contacts(view):
         hostile_hp[contact.sector] = scaled(contact.hp, _USUAL_HP)

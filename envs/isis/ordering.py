@@ -8,6 +8,7 @@ from ...engine.isis.constants import (
     BELLEVIDIUM,
     MAX_FLEETS,
     MAX_HP,
+    MAX_SYSTEMS,
     NOWHERE,
     POTENTIAL,
     RESOURCES,
@@ -39,7 +40,7 @@ class Sheet(NamedTuple):
     unspent: Array  # [systems, 4]: the stocks as they will be after the orders so far
 
 
-@kernel
+@small_kernel
 def give_orders(
     index: int, games: Games, knowledge: Knowledge, menus: Menus, choices: Array, scratch: Scratch
 ) -> None:
@@ -52,6 +53,7 @@ def give_orders(
                 _order_fleet(view, sheet, menus, view.fleets[slot], chosen[slot * FLEET_HEADS :])
             for system in range(len(view.systems)):
                 _order_system(view, sheet, system, chosen[system_head(view.memory.max_fleets, system) :])
+            _order_repairs(view, sheet, chosen)
 
 
 @small_kernel
@@ -63,10 +65,11 @@ def open_ledger(view: View, unspent: Array) -> None:
 
 @small_kernel
 def richest_in(unspent: Array, column: int) -> int:
-    richest = 0
-    for system in range(1, len(unspent)):
-        richest = system if unspent[system, column] > unspent[richest, column] else richest
-    return richest
+    """Of equals, the first. The stock and the index are compared as one number."""
+    best = 0
+    for system in range(len(unspent)):
+        best = max(best, unspent[system, column] * MAX_SYSTEMS + (MAX_SYSTEMS - 1 - system))
+    return MAX_SYSTEMS - 1 - best % MAX_SYSTEMS
 
 
 @small_kernel
@@ -97,12 +100,17 @@ def _order_system(view: View, sheet: Sheet, system: int, chosen: Array) -> None:
     if not is_own(view, intel):
         return
     sheet.systems[system].scan = chosen[actions.SCAN] > 0
-    sheet.systems[system].build = MAX_FLEETS if chosen[actions.WORK] & actions.BUILD else 0
-    if chosen[actions.WORK] & actions.REPAIR:
-        for fleet in view.fleets:
-            if fleet.destination == intel.sector:
-                order = _list(sheet, view.memory.seat, REPAIRS)
-                order.system, order.receiver, order.amount = system, fleet.number, MAX_HP
+    sheet.systems[system].build = MAX_FLEETS * (chosen[actions.WORK] & actions.BUILD > 0)
+
+
+@small_kernel
+def _order_repairs(view: View, sheet: Sheet, chosen: Array) -> None:
+    """For each fleet that is bound for a system that repairs."""
+    for fleet in view.fleets:
+        port = port_at(view, fleet.destination)
+        work = chosen[system_head(view.memory.max_fleets, max(port, 0)) + actions.WORK]
+        order = _list(sheet, view.memory.seat, REPAIRS, (port != NOWHERE) & (work & actions.REPAIR > 0))
+        order.system, order.receiver, order.amount = port, fleet.number, MAX_HP
 
 
 @small_kernel
@@ -151,7 +159,7 @@ def _even_out(view: View, sheet: Sheet, fleet: Fleet, resource: int) -> int:
     return fleet.cargo[resource] + amount
 
 
-@kernel
+@small_kernel
 def _cast(view: View, sheet: Sheet, menu_row: Array, sector: int, fleet: int) -> int:
     """The system with most Psycho-Potential left pays first. Returns how many are paid for."""
     spell, resource = menu_row[actions.SPELL], menu_row[actions.DROPPED]
@@ -170,7 +178,7 @@ def _cast(view: View, sheet: Sheet, menu_row: Array, sector: int, fleet: int) ->
         left -= casts
         sheet.unspent[payer, POTENTIAL] -= casts * cost
         sheet.unspent[giver, resource] -= casts * (spell == Spell.FARDROP)
-        order = _list(sheet, view.memory.seat, SPELLS)
+        order = _list(sheet, view.memory.seat, SPELLS, True)
         order.spell, order.system, order.sector, order.amount = spell, payer, sector, casts
         order.giver, order.receiver, order.resource = system_piece(giver), fleet, resource
     return wanted - left
@@ -178,14 +186,14 @@ def _cast(view: View, sheet: Sheet, menu_row: Array, sector: int, fleet: int) ->
 
 @small_kernel
 def _transfer(sheet: Sheet, fleet: Fleet, giver: int, receiver: int, resource: int, amount: int) -> None:
-    if amount > 0:
-        order = _list(sheet, fleet.seat, TRANSFERS)
-        order.giver, order.receiver, order.resource, order.amount = giver, receiver, resource, amount
+    order = _list(sheet, fleet.seat, TRANSFERS, amount > 0)
+    order.giver, order.receiver, order.resource, order.amount = giver, receiver, resource, amount
 
 
 @small_kernel
-def _list(sheet: Sheet, seat: int, kind: int) -> Order:
+def _list(sheet: Sheet, seat: int, kind: int, wanted: bool) -> Order:
+    """The next entry of a list, which counts only if `wanted`. Writing it either way saves a branch."""
     order = sheet.orders[kind][sheet.state.order_counts[kind]]
-    sheet.state.order_counts[kind] += 1
+    sheet.state.order_counts[kind] += wanted
     order.seat = seat
     return order

@@ -3,7 +3,7 @@
 from ...engine.bulk import fill_bytes
 from ...engine.isis.constants import NOBODY
 from ...engine.isis.knowledge import View, is_hostile, is_own
-from ...engine.kernel import kernel, small_kernel
+from ...engine.kernel import small_kernel
 from ...engine.records import Array, Table, dtype_of
 from ...engine.spans import as_records
 from .features import EmpireFeatures, PlaceFeatures, RaceFeatures
@@ -12,7 +12,7 @@ LONG_TIME = 8  # months: any longer is the same to a player
 _RACE, _EMPIRE, _PLACE = map(dtype_of, (RaceFeatures, EmpireFeatures, PlaceFeatures))
 
 
-@kernel
+@small_kernel
 def describe_public(view: View, bounds: tuple[int, ...], out: Array) -> None:
     """Clears all of `out` first."""
     fill_bytes(out, 0)

@@ -2,17 +2,17 @@
 
 from typing import NamedTuple
 
-from ...engine.bulk import copy_into
-from ...engine.isis.knowledge import Knowledge, forget_all
+from ...engine.bulk import copy_into, prefetch
+from ...engine.isis.knowledge import Knowledge, forget_all, prefetch_knowledge
 from ...engine.isis.month import play_month
 from ...engine.isis.scans import scan_openings
-from ...engine.isis.state import Games
+from ...engine.isis.state import Games, prefetch_game
 from ...engine.isis.tracking import learn
 from ...engine.kernel import Scratch, entry, shared_row, small_kernel
 from ...engine.records import Array
 from .. import stepping
 from ..stepping import CHECK, OBSERVE, ORDER, PLAY, SEAT, SETTLE, Ledger, Step
-from .actions import Menus
+from .actions import FLEET_HEADS, Menus, system_head
 from .observing import Canvas, observe_seat
 from .ordering import give_orders
 
@@ -41,6 +41,8 @@ def take_step(
     canvas: Canvas,
 ) -> None:
     empires, seen, has_news = games.empires[index], step.seen, False
+    if index + 1 < len(games.state):
+        _prefetch(index + 1, step, games, knowledge, ledger.head_starts)
     if step.phases & CHECK:
         stepping.check_choices(ledger, step, index, empires, 0)
     if stepping.is_playing(empires):
@@ -69,6 +71,17 @@ def take_step(
             seen.observation[index, seat],
             seen.action_mask[index, seat],
         )
+
+
+@small_kernel
+def _prefetch(index: int, step: Step, games: Games, knowledge: Knowledge, starts: Array) -> None:
+    """What is in use of a game, and of the masks that its choices answer."""
+    prefetch_game(games, index)
+    systems_start = starts[system_head(games.state[index].max_fleets, 0)]
+    for seat in range(games.empires.shape[1]):
+        prefetch_knowledge(knowledge, index, seat)
+        prefetch(step.masks[index, seat][: starts[games.empires[index, seat].fleet_count * FLEET_HEADS]])
+        prefetch(step.masks[index, seat][systems_start:])
 
 
 @small_kernel

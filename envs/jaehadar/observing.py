@@ -8,7 +8,7 @@ from ...engine.bulk import draft_for, fill_bytes, flattened, publish
 from ...engine.jaehadar.constants import CAPITAL_CLOCK, GARRISON, MAX_FACTIONS, MAX_PROVINCES, NOBODY
 from ...engine.jaehadar.knowledge import in_sight
 from ...engine.jaehadar.state import Faction, Game, Games, Stage, game_at
-from ...engine.kernel import Scratch, entry, small_kernel
+from ...engine.kernel import Scratch, entry, small_kernel, wide_kernel
 from ...engine.records import Array
 from ...engine.spans import as_spans
 from ..layout import FEATURE_BOUND, scaled
@@ -163,7 +163,7 @@ def _describe_map(view: View, tables: Tables) -> int:
     return home_threat
 
 
-@small_kernel
+@wide_kernel
 def _describe_borders(ends: Array, features: Array) -> None:
     for place in range(len(ends)):
         features[place] = np.float32(np.int32(ends[place])) * _STEP

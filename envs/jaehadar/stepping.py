@@ -2,7 +2,7 @@
 
 from typing import NamedTuple
 
-from ...engine.bulk import copy_into
+from ...engine.bulk import copy_into, prefetch
 from ...engine.jaehadar.constants import NOWHERE
 from ...engine.jaehadar.state import Game, Games, game_at
 from ...engine.kernel import entry, shared_row, small_kernel
@@ -27,6 +27,8 @@ def take_step(
     index: int, ledger: Ledger, step: Step, games: Games, all_aims: Array, opening: Opening, canvas: Canvas
 ) -> None:
     game, aims, seen = game_at(games, index), all_aims[index], step.seen
+    if index + 1 < len(step.masks):  # games lie too far apart for the processor to guess what comes next
+        prefetch(step.masks[index + 1])
     if step.phases & CHECK:
         stepping.check_choices(ledger, step, index, game.factions, game.state.seat)
     if step.phases & PLAY and stepping.is_playing(game.factions):
