@@ -77,45 +77,16 @@ def _copy_into(typing: Any, target: Any, source: Any) -> Any:
 
 
 @intrinsic
-def _draft_for(typing: Any, target: Any, draft: Any) -> Any:
-    return target(target, draft), lambda context, builder, signature, args: args[0 if _on_gpu(context) else 1]
-
-
-@intrinsic
-def _publish(typing: Any, target: Any, source: Any) -> Any:
-    def generate(context: Any, builder: Any, signature: Any, args: Any) -> None:
-        if _on_gpu(context):
-            return
-        (to, _), (data, size) = _bytes(builder, target, args[0]), _bytes(builder, source, args[1])
-        line = ir.VectorType(cgutils.int32_t, _CACHE_LINE // 4)
-        head, tail = _aligned_part(builder, to, size, _CACHE_LINE)
-        cgutils.raw_memcpy(builder, to, data, head, 1)
-        with cgutils.for_range_slice(builder, head, tail, size.type(_CACHE_LINE)) as (offset, _):
-            value = builder.load(_typed(builder, data, offset, line), align=1)
-            store = builder.store(value, _typed(builder, to, offset, line), align=_CACHE_LINE)
-            store.set_metadata("nontemporal", builder.module.add_metadata([cgutils.int32_t(1)]))
-        cgutils.raw_memcpy(
-            builder, builder.gep(to, [tail]), builder.gep(data, [tail]), builder.sub(size, tail), 1
-        )
-
-    return (types.none(target, source), generate) if target == source else None
-
-
-def _prefetch_line(builder: Any, address: Any) -> None:
-    kind = ir.FunctionType(ir.VoidType(), [address.type, *[cgutils.int32_t] * 3])
-    function = cgutils.get_or_insert_function(builder.module, kind, "llvm.prefetch.p0")
-    builder.call(function, [address, *map(cgutils.int32_t, (0, 3, 1))])
-
-
-@intrinsic
 def _prefetch(typing: Any, span: Any) -> Any:
     def generate(context: Any, builder: Any, signature: Any, args: Any) -> None:
         if _on_gpu(context):
             return
         data, size = _bytes(builder, span, args[0])
-        end = builder.add(size, size.type(_CACHE_LINE - 1))  # it may start anywhere in a line
-        with cgutils.for_range_slice(builder, size.type(0), end, size.type(_CACHE_LINE)) as (offset, _):
-            _prefetch_line(builder, builder.gep(data, [offset]))
+        kind = ir.FunctionType(ir.VoidType(), [data.type, *[cgutils.int32_t] * 3])
+        function = cgutils.get_or_insert_function(builder.module, kind, "llvm.prefetch.p0")
+        start = builder.neg(builder.urem(builder.ptrtoint(data, size.type), size.type(_CACHE_LINE)))
+        with cgutils.for_range_slice(builder, start, size, size.type(_CACHE_LINE)) as (offset, _):
+            builder.call(function, [builder.gep(data, [offset]), *map(cgutils.int32_t, (0, 3, 1))])
 
     return types.none(span), generate
 
@@ -213,8 +184,3 @@ prefetch: Any = _prefetch
 fill_bytes: Any = _fill_bytes
 # (target, source): copy a span to the start of another of its dtype, which it must not overlap.
 copy_into: Any = _copy_into
-# (target, scratch): where to write what is meant for the target. On a CPU that is the scratch, which is in
-# the cache, as scattered writes to new memory stall. On a GPU it is the target itself.
-draft_for: Any = _draft_for
-# (target, draft): finish a draft. It goes past the cache, where a batch of observations would push games out.
-publish: Any = _publish

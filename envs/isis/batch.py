@@ -54,10 +54,9 @@ class IsisBatch(Batch):
             self.knowledge = self.knowledge._replace(routes=device.put(routes))
         self._terrain = device.put(self.arrays.sectors["terrain"] / PLANES["terrain"], np.float32)
         self._unspent = Scratch((np.zeros((len(self._position.systems), 4), np.int64),))
-        stacks = zeros(Stack, blank.sectors.shape[1])
-        draft = Scratch((np.zeros(self.layout.size, np.float32), np.zeros(self._mask_size, np.int8), stacks))
+        stacks = Scratch((zeros(Stack, blank.sectors.shape[1]),))
         scales, self._state_scales = device.put_all((self.layout.scales, self.state_layout.scales))
-        self._canvas = Canvas(self.layout.bounds, scales, self._terrain, self._ledger.head_starts, draft)
+        self._canvas = Canvas(self.layout.bounds, scales, self._terrain, self._ledger.head_starts, stacks)
 
     def turns(self) -> Array:
         return self.device.copy(self.arrays.state["month"], np.int64)

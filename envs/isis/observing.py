@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ...engine.bulk import copy_into, draft_for, fill_bytes, publish
+from ...engine.bulk import copy_into, fill_bytes
 from ...engine.isis.board import sectors_apart
 from ...engine.isis.constants import (
     BELLEVIDIUM,
@@ -48,7 +48,7 @@ class Canvas(NamedTuple):
     scales: Array
     terrain: Array  # each map's plane, scaled
     head_starts: Array
-    draft: Scratch  # of an observation and of a mask, and a Stack for each sector
+    stacks: Scratch  # a Stack for each sector
 
 
 @entry
@@ -66,31 +66,28 @@ def observe(
 
 @small_kernel
 def observe_seat(
-    games: Games, knowledge: Knowledge, index: int, seat: int, canvas: Canvas, observation: Array, mask: Array
+    games: Games, knowledge: Knowledge, index: int, seat: int, canvas: Canvas, out: Array, mask: Array
 ) -> None:
     view, bounds, starts = view_at(games, knowledge, index, seat), canvas.bounds, canvas.head_starts
-    out, allowed = draft_for(observation, canvas.draft.arrays[0]), draft_for(mask, canvas.draft.arrays[1])
     describe_public(view, bounds, out)
     _describe_summary(view, as_records(out[bounds[3] : bounds[4]], _SUMMARY)[0])
     _describe_intel(view, as_records(out[bounds[4] : bounds[5]], _INTEL))
     fleets = as_records(out[bounds[5] : bounds[6]], _FLEET)
-    _describe_fleets(view, fleets, canvas.draft.arrays[2])  # pyright: ignore[reportArgumentType]
+    _describe_fleets(view, fleets, canvas.stacks.arrays[0])  # pyright: ignore[reportArgumentType]
     for slot in range(len(view.fleets)):
         pace = (fleets[slot].in_port > 0) | (view.fleets[slot].cargo[BELLEVIDIUM] > 0)
         _describe_routes(view, view.fleets[slot], int(pace), out[bounds[6] + slot * len(view.systems) :])
     copy_into(out[bounds[7] :], canvas.terrain[shared_row(canvas.terrain, index)])
     _describe_sectors(view, out[bounds[8] :], out[bounds[9] :])
-    fill_bytes(allowed, 0)
+    fill_bytes(mask, 0)
     for start in starts[: len(starts) - 1]:
-        allowed[start] = 1
+        mask[start] = 1
     empire: Empire = games.empires[index, seat]  # pyright: ignore[reportAssignmentType]
     if not empire.rank:
-        unmask_choices(view, fleets, starts, allowed)
+        unmask_choices(view, fleets, starts, mask)
     # Only what has been written in the rules' own units: most of an observation is room for more fleets.
     rescale(out[: bounds[5] + len(view.fleets) * _FLEET_FEATURES], canvas.scales)
     rescale(out[bounds[6] : bounds[6] + len(view.fleets) * len(view.systems)], canvas.scales[bounds[6] :])
-    publish(observation, out)
-    publish(mask, allowed)
 
 
 @small_kernel

@@ -41,10 +41,12 @@ def take_step(
     canvas: Canvas,
 ) -> None:
     empires, seen, has_news = games.empires[index], step.seen, False
+    observers = len(empires) if step.phases & OBSERVE else 0
     if index + 1 < len(games.state):
-        _prefetch(index + 1, step, games, knowledge, ledger.head_starts)
+        _prefetch(index + 1, step, games, knowledge, ledger)
     if step.phases & CHECK:
         stepping.check_choices(ledger, step, index, empires, 0)
+    prefetch(seen.action_mask[index][:observers])  # new arrays are not in the cache, and writes would wait
     if stepping.is_playing(empires):
         if step.phases & ORDER:
             give_orders(index, games, knowledge, menus, ledger.choices, unspent)
@@ -57,26 +59,24 @@ def take_step(
         stepping.number_next_game(ledger, index)
         _open(index, games, knowledge, opening)
         has_news = True
+    observations, masks = seen.observation[index][:observers], seen.action_mask[index]
+    prefetch(observations[:1])
     if has_news:
         _learn(index, games, knowledge)
     if step.phases & SEAT:
         stepping.seat_actors(seen, index, empires, 0)
-    for seat in range(len(empires) if step.phases & OBSERVE else 0):
-        observe_seat(
-            games,
-            knowledge,
-            index,
-            seat,
-            canvas,
-            seen.observation[index, seat],
-            seen.action_mask[index, seat],
-        )
+    for seat in range(observers):
+        prefetch(observations[seat + 1 : seat + 2])
+        observe_seat(games, knowledge, index, seat, canvas, observations[seat], masks[seat])
 
 
 @small_kernel
-def _prefetch(index: int, step: Step, games: Games, knowledge: Knowledge, starts: Array) -> None:
+def _prefetch(index: int, step: Step, games: Games, knowledge: Knowledge, ledger: Ledger) -> None:
     """What is in use of a game, and of the masks that its choices answer."""
     prefetch_game(games, index)
+    prefetch(step.actions[index])
+    prefetch(ledger.choices[index])
+    starts = ledger.head_starts
     systems_start = starts[system_head(games.state[index].max_fleets, 0)]
     for seat in range(games.empires.shape[1]):
         prefetch_knowledge(knowledge, index, seat)

@@ -18,7 +18,6 @@ from ...engine.jaehadar.reading import Reader
 from ...engine.jaehadar.scenario import JaeHadarScenario
 from ...engine.jaehadar.state import Order
 from ...engine.jaehadar.turn import play_orders, set_up
-from ...engine.kernel import Scratch
 from ...engine.records import Array, zeros
 from ..batch import Batch
 from ..history import History
@@ -53,8 +52,7 @@ class JaeHadarBatch(Batch):
         if not self.has_random_maps:
             self.arrays = self.arrays._replace(**{table: device.put(getattr(first, table)) for table in _MAP})
         self.aims = device.zeros((self.games, provinces), np.int16)
-        draft = Scratch((np.zeros(self.layout.size, np.float32),))
-        self._canvas = Canvas(self.layout.bounds, odds_on(device), room_for_notes(provinces, borders), draft)
+        self._canvas = Canvas(self.layout.bounds, odds_on(device), room_for_notes(provinces, borders))
         self._map_keys = device.zeros((self._maps,), np.int64)  # unsigned, but torch cannot index those
         self._openings: dict[int, Position] = {}  # of random maps, once they are asked for
         self._logs: dict[int, list[Json]] = {}  # of the turns under way in watched games

@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ...engine.bulk import draft_for, fill_bytes, flattened, publish
+from ...engine.bulk import fill_bytes, flattened, prefetch
 from ...engine.jaehadar.constants import CAPITAL_CLOCK, GARRISON, MAX_FACTIONS, MAX_PROVINCES, NOBODY
 from ...engine.jaehadar.knowledge import in_sight
 from ...engine.jaehadar.state import Faction, Game, Games, Stage, game_at
@@ -29,7 +29,6 @@ class Canvas(NamedTuple):
     bounds: tuple[int, ...]
     odds: Array
     notes: Scratch  # the arrays of Notes
-    draft: Scratch  # of an observation
 
 
 @entry
@@ -45,18 +44,17 @@ def observe(
 ) -> None:
     index, seat = pairs[0][row], pairs[1][row]
     game = game_at(games, index)
-    observe_seat(
-        game, aims[index], seat, game.state.fog and not all_seeing, canvas, observations[row], masks[row]
-    )
+    fog, upcoming = game.state.fog and not all_seeing, flattened(observations[row + 1 : row + 2])
+    observe_seat(game, aims[index], seat, fog, canvas, observations[row], masks[row], upcoming)
 
 
 @small_kernel
 def observe_seat(
-    game: Game, aims: Array, seat: int, fog: bool, canvas: Canvas, observation: Array, mask: Array
+    game: Game, aims: Array, seat: int, fog: bool, canvas: Canvas, out: Array, mask: Array, upcoming: Array
 ) -> None:
+    """`upcoming` is the next to be written. It is fetched meanwhile, as new arrays are not in the cache."""
     acting, bounds = seat == game.state.seat and not game.state.over, canvas.bounds
     view = View(game, seat, acting, aims, canvas.odds, Notes(*canvas.notes.arrays))
-    out = draft_for(observation, canvas.draft.arrays[0])
     fill_bytes(out, 0)
     fill_bytes(mask, 0)
     mask[DONE] = 1
@@ -65,10 +63,9 @@ def observe_seat(
     tables = tables_of(out, bounds)
     _describe_turn(view, tables)
     _describe_factions(view, tables)
-    home_threat = _describe_map(view, tables)
+    home_threat = _describe_map(view, tables, upcoming)
     _describe_borders(flattened(game.borders), out[bounds[4] :])
     describe_frontier(view, tables, home_threat, mask)
-    publish(observation, out)
 
 
 @small_kernel
@@ -132,11 +129,13 @@ def _describe_factions(view: View, tables: Tables) -> None:
 
 
 @small_kernel
-def _describe_map(view: View, tables: Tables) -> int:
+def _describe_map(view: View, tables: Tables, upcoming: Array) -> int:
     """Returns the largest army, income included, that a rival could march to the seat's capital."""
     game, seat, notes = view.game, view.seat, view.notes
     own_spare = hostile_spare = home_threat = 0
+    share = len(upcoming) // len(game.regions)
     for number in range(len(game.regions)):
+        prefetch(upcoming[number * share :][:share])  # all at once, the requests would queue
         region, hostile_divisions = game.regions[number], 0
         for index in range(region.first, region.first + region.size):
             province, row = game.provinces[index], tables.provinces[index]

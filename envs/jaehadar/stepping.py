@@ -2,7 +2,7 @@
 
 from typing import NamedTuple
 
-from ...engine.bulk import copy_into, prefetch
+from ...engine.bulk import copy_into, flattened, prefetch
 from ...engine.jaehadar.constants import NOWHERE
 from ...engine.jaehadar.state import Game, Games, game_at
 from ...engine.kernel import entry, shared_row, small_kernel
@@ -27,8 +27,9 @@ def take_step(
     index: int, ledger: Ledger, step: Step, games: Games, all_aims: Array, opening: Opening, canvas: Canvas
 ) -> None:
     game, aims, seen = game_at(games, index), all_aims[index], step.seen
-    if index + 1 < len(step.masks):  # games lie too far apart for the processor to guess what comes next
-        prefetch(step.masks[index + 1])
+    # Games lie too far apart for the processor to guess which memory comes next.
+    prefetch(games.provinces[index + 1 : index + 2])
+    prefetch(flattened(games.orders[index + 1 : index + 2])[:2])
     if step.phases & CHECK:
         stepping.check_choices(ledger, step, index, game.factions, game.state.seat)
     if step.phases & PLAY and stepping.is_playing(game.factions):
@@ -43,7 +44,9 @@ def take_step(
         stepping.seat_actors(seen, index, game.factions, game.state.seat)
     if step.phases & OBSERVE:
         observation, mask = seen.observation[index, 0], seen.action_mask[index, 0]
-        observe_seat(game, aims, game.state.seat, game.state.fog, canvas, observation, mask)
+        prefetch(seen.action_mask[index + 1 : index + 2])
+        upcoming = flattened(seen.observation[index + 1 : index + 2])
+        observe_seat(game, aims, game.state.seat, game.state.fog, canvas, observation, mask, upcoming)
 
 
 @small_kernel
