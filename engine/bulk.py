@@ -14,6 +14,7 @@ from numba.extending import intrinsic, lower_builtin, models, register_model
 from .spans import Span, advance, make_span, parts_of
 
 _CACHE_LINE = 64
+_FEW_LINES = 3
 _LANES = 64  # the elements that `where_nonzero` tests at once: one for each bit of a word
 _WIDEST_STORE = 16  # bytes, of a GPU's thread
 
@@ -76,17 +77,33 @@ def _copy_into(typing: Any, target: Any, source: Any) -> Any:
     return (types.none(target, source), generate) if target.dtype == source.dtype else None
 
 
+def _prefetch_lines(builder: Any, data: Any) -> None:
+    kind = ir.FunctionType(ir.VoidType(), [data.type, *[cgutils.int32_t] * 3])
+    function = cgutils.get_or_insert_function(builder.module, kind, "llvm.prefetch.p0")
+    for line in range(_FEW_LINES):
+        address = builder.gep(data, [cgutils.intp_t(line * _CACHE_LINE)])
+        builder.call(function, [address, *map(cgutils.int32_t, (0, 3, 1))])
+
+
 @intrinsic
 def _prefetch(typing: Any, span: Any) -> Any:
     def generate(context: Any, builder: Any, signature: Any, args: Any) -> None:
         if _on_gpu(context):
             return
         data, size = _bytes(builder, span, args[0])
-        kind = ir.FunctionType(ir.VoidType(), [data.type, *[cgutils.int32_t] * 3])
-        function = cgutils.get_or_insert_function(builder.module, kind, "llvm.prefetch.p0")
         start = builder.neg(builder.urem(builder.ptrtoint(data, size.type), size.type(_CACHE_LINE)))
-        with cgutils.for_range_slice(builder, start, size, size.type(_CACHE_LINE)) as (offset, _):
-            builder.call(function, [builder.gep(data, [offset]), *map(cgutils.int32_t, (0, 3, 1))])
+        stride = size.type(_FEW_LINES * _CACHE_LINE)
+        with cgutils.for_range_slice(builder, start, size, stride) as (offset, _):
+            _prefetch_lines(builder, builder.gep(data, [offset]))
+
+    return types.none(span), generate
+
+
+@intrinsic
+def _prefetch_start(typing: Any, span: Any) -> Any:
+    def generate(context: Any, builder: Any, signature: Any, args: Any) -> None:
+        if not _on_gpu(context):
+            _prefetch_lines(builder, parts_of(builder, args[0])[0])
 
     return types.none(span), generate
 
@@ -180,6 +197,8 @@ where_nonzero: Any = _where_nonzero
 flattened: Any = _flattened
 # (span): start fetching all of it.
 prefetch: Any = _prefetch
+# (span): the same for its first few cache lines: of a list, all that is usually in use.
+prefetch_start: Any = _prefetch_start
 # (span, byte): set every byte; with 0 it clears numbers and records alike.
 fill_bytes: Any = _fill_bytes
 # (target, source): copy a span to the start of another of its dtype, which it must not overlap.

@@ -27,6 +27,7 @@ Function = TypeVar("Function", bound=Callable[..., Any])
 OPTIONS: dict[str, Any] = {"_nrt": False, "error_model": "numpy", "no_cfunc_wrapper": True}
 _RULE_OPTIONS = OPTIONS | {"pipeline_class": HintingCompiler}
 _LEAST_SHARE = 16  # indices: for fewer, waking a thread costs more than it saves
+_PARTS_EACH = 16
 
 
 def kernel(function: Function) -> Function:
@@ -114,16 +115,26 @@ def _share_out(loop: Any, indices: Array, arguments: tuple[Any, ...], threads: i
     if threads == 1 or len(indices) < 2 * _LEAST_SHARE:
         loop(indices, arguments)
         return
-    own, *parts = np.array_split(indices, min(threads, len(indices) // _LEAST_SHARE))
-    pool = _pool(threads - 1, os.getpid())
-    others = [pool.submit(loop, part, map_arrays(_own_scratch, arguments)) for part in parts]
-    loop(own, arguments)
+    # Parts are taken as threads come free, so one that wakes late or shares its core holds nobody up.
+    size = max(len(indices) // (threads * _PARTS_EACH), _LEAST_SHARE)
+    starts = iter(range(0, len(indices), size))
+
+    def work(own: tuple[Any, ...]) -> None:
+        for start in starts:
+            loop(indices[start : start + size], own)
+
+    pool, extra = _pool(threads - 1, os.getpid()), min(threads, len(indices) // size) - 1
+    others = [pool.submit(lambda: work(map_arrays(_own_scratch, arguments))) for _ in range(extra)]
+    work(arguments)
     for other in others:
-        other.result()
+        if not other.cancel():
+            other.result()
 
 
 def _own_scratch(array: Any) -> Any:
-    return Scratch(tuple(map(np.copy, array.arrays))) if isinstance(array, Scratch) else array
+    if not isinstance(array, Scratch):
+        return array
+    return Scratch(tuple(np.zeros(pattern.shape, pattern.dtype) for pattern in array.arrays))
 
 
 @cache

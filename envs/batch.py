@@ -228,6 +228,13 @@ class Batch(Rulebook):
         """[games, seats] of the games now in the batch: 0 until the seat is out or the game is over."""
         return self.device.copy(self._ranks(), np.int64)
 
+    def turns(self) -> Array:
+        """[games]: the month or round about to be played, from 1."""
+        return self.device.copy(self._turns(), np.int64)
+
+    def turn(self, game: int) -> int:
+        return int(self._turns()[game])
+
     def standings(self) -> Array:
         """[games, seats]: each seat's share of what is public and counts towards winning."""
         return shares_of(self.device.get(self._standings()).astype(np.float64))

@@ -63,7 +63,7 @@ class Rulebook(ABC):
         """In these copies of one game, replace all that the seat cannot know, without reading it."""
 
     @abstractmethod
-    def turns(self) -> Array:
+    def _turns(self) -> Array:
         """[games]: the month or round about to be played, from 1."""
 
     @abstractmethod

@@ -52,8 +52,14 @@ class Table:
         self._seats = {agent: seat for seat, agent in enumerate(self.possible_agents)}
         self._shape = self.action_spaces[self.possible_agents[0]].shape
         self._choices = self.batch.default_actions()
+        self._viewed: Array | None = None  # the observations of which `_views` has each actor's row
+        self._views: list[tuple[Array, Array]] = []
         self._owed = [0.0] * self.batch.seats
         self._first_turn = self._first_actor = 0  # the actors are consecutive seats
+
+    def __getstate__(self) -> Json:
+        """A copy of a view would no longer follow the batch."""
+        return vars(self) | {"_viewed": None, "_views": []}
 
     def observation_space(self, agent: str) -> Space[Any]:
         return self.observation_spaces[agent]
@@ -64,10 +70,11 @@ class Table:
     def observe(self, agent: str) -> dict[str, Array]:
         seat, seen = self._seats[agent], self.batch.seen
         if 0 <= (actor := seat - self._first_actor) < self.batch.actors:
-            return {
-                "observation": seen.observation[0, actor].copy(),
-                "action_mask": seen.action_mask[0, actor].copy(),
-            }
+            if seen.observation is not self._viewed:
+                self._viewed = seen.observation
+                self._views = list(zip(seen.observation[0], seen.action_mask[0], strict=True))
+            observation, mask = self._views[actor]
+            return {"observation": observation.copy(), "action_mask": mask.copy()}
         observation, mask = self.batch.observe(0, seat)
         return {"observation": observation[0], "action_mask": mask[0]}
 
@@ -103,7 +110,7 @@ class Table:
         ranks = dict(zip(self.possible_agents, seen.ranks.tolist()[0], strict=True))
         self.agents = [agent for agent, rank in ranks.items() if self.fixed_seats or not rank]
         self._owed = [0.0] * self.batch.seats
-        self._first_turn, self._first_actor = self.batch.turns().item(), seen.seat.item(0)
+        self._first_turn, self._first_actor = self.batch.turn(0), seen.seat.item(0)
         if self.render_mode == "human":
             self.render()
         return {
@@ -145,7 +152,7 @@ class Table:
         return self._outcome(seen, first)
 
     def _outcome(self, seen: Seen, first_actor: int) -> Outcome:
-        turn, over, owed = self.batch.turns().item(), seen.over.item(), self._owed
+        turn, over, owed = self.batch.turn(0), seen.over.item(), self._owed
         cut = not over and self.max_cycles is not None and turn - self._first_turn >= self.max_cycles
         rewards, terminations, truncations, infos = {}, {}, {}, {}
         for agent in self.agents:

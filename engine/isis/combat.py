@@ -19,8 +19,10 @@ def fight_combats(game: Game) -> None:
         if effects.powered_by & (effects.powered_by - 1):
             effects.powered_by = 0  # so that the sector is fought over once
             melee = _line_up(game, fleet.sector)
-            for pair in range(_pair_fleets(game, melee)):
-                destroyed |= _fight(game, game.fleets[melee[2 * pair]], game.fleets[melee[2 * pair + 1]])
+            paired = 2 * _pair_fleets(game, melee)
+            for first in range(0, paired, 2):
+                a, b = game.fleets[melee[first]], game.fleets[melee[first + 1]]
+                destroyed |= _fight(game, a, b, melee[paired:])
     if destroyed:
         remove_destroyed(game)
 
@@ -72,11 +74,11 @@ def _pair_fleets(game: Game, melee: Array) -> int:
 
 
 @small_kernel
-def _fight(game: Game, a: Fleet, b: Fleet) -> bool:
+def _fight(game: Game, a: Fleet, b: Fleet, unpaired: Array) -> bool:
     """Returns whether a fleet was destroyed."""
     log_a, log_b = _open_log(game, a, b), _open_log(game, b, a)
     wilds_a, wilds_b = min(effective_mettle(a), WILDS_PER_COMBAT), min(effective_mettle(b), WILDS_PER_COMBAT)
-    store_a, store_b = opening_a, opening_b = _store(game, a), _store(game, b)
+    store_a, store_b = opening_a, opening_b = _store(game, a, unpaired), _store(game, b, unpaired)
     lead = 0  # the HP that `a` has taken from `b`, less those that it has lost
     for round_ in range(ROUNDS):
         force_a, force_b = (
@@ -105,17 +107,18 @@ def _fight(game: Game, a: Fleet, b: Fleet) -> bool:
 @small_kernel
 def _supplies(supplier: Fleet, fleet: Fleet) -> bool:
     willing = supplier.powered & (not supplier.fights) & (not supplier.withhold_supply)
-    return willing & (supplier.sector == fleet.sector)
+    return willing & (supplier.seat == fleet.seat) & (supplier.sector == fleet.sector)
 
 
 @small_kernel
-def _store(game: Game, fleet: Fleet) -> Units:
+def _store(game: Game, fleet: Fleet, unpaired: Array) -> Units:
     energel, rahtium, bellevidium = fleet.cargo[ENERGEL], fleet.cargo[RAHTIUM], fleet.cargo[BELLEVIDIUM]
-    for other in fleets_of(game, fleet.seat):
-        if _supplies(other, fleet):
-            energel += other.cargo[ENERGEL]
-            rahtium += other.cargo[RAHTIUM]
-            bellevidium += other.cargo[BELLEVIDIUM]
+    for slot in unpaired:
+        other = game.fleets[slot]
+        supplies = _supplies(other, fleet)
+        energel += other.cargo[ENERGEL] * supplies
+        rahtium += other.cargo[RAHTIUM] * supplies
+        bellevidium += other.cargo[BELLEVIDIUM] * supplies
     return energel, rahtium, bellevidium
 
 

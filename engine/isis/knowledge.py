@@ -7,7 +7,7 @@ from typing import Annotated, NamedTuple
 
 import numpy as np
 
-from ..bulk import copy_into, fill_bytes, prefetch
+from ..bulk import copy_into, fill_bytes, prefetch, prefetch_start
 from ..kernel import Scratch, shared_row, small_kernel
 from ..records import Array, Bool, Int8, Int16, Int32, Table, zeros
 from .board import Sector
@@ -116,7 +116,7 @@ def forget_all(knowledge: Knowledge, index: int) -> None:
 @small_kernel
 def prefetch_knowledge(knowledge: Knowledge, index: int, seat: int) -> None:
     prefetch(knowledge.systems[index, seat])
-    prefetch(knowledge.contacts[index, seat][: 2 * knowledge.memory[index, seat].contact_count + 1])
+    prefetch_start(knowledge.contacts[index, seat])
     prefetch(knowledge.looked[index, seat])
 
 

@@ -5,7 +5,7 @@ from typing import Annotated, NamedTuple
 
 import numpy as np
 
-from ..bulk import prefetch
+from ..bulk import prefetch, prefetch_start
 from ..kernel import Scratch, shared_row, small_kernel
 from ..records import Array, Bits8, Bool, Int8, Int16, Int32, Table
 from .board import Sector
@@ -199,15 +199,13 @@ def orders_at(games: Games, index: int) -> tuple[Table[Order], Table[Order], Tab
 @small_kernel
 def prefetch_game(games: Games, index: int) -> None:
     """Games lie too far apart for the processor to guess which memory comes next."""
-    fleets = games.state[index].fleet_count
-    prefetch(games.fleets[index][:fleets])
+    prefetch(games.fleets[index][: games.state[index].fleet_count])
     prefetch(games.systems[index])
     for listed in orders_at(games, index):
-        prefetch(listed[:fleets])
+        prefetch_start(listed)
     for seat in range(games.empires.shape[1]):
-        empire = games.empires[index, seat]
-        prefetch(games.findings[index, seat][: empire.finding_count])
-        prefetch(games.battles[index, seat][: empire.battle_count + 1])
+        prefetch_start(games.findings[index, seat])
+        prefetch_start(games.battles[index, seat])
 
 
 @small_kernel

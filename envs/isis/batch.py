@@ -58,8 +58,8 @@ class IsisBatch(Batch):
         scales, self._state_scales = device.put_all((self.layout.scales, self.state_layout.scales))
         self._canvas = Canvas(self.layout.bounds, scales, self._terrain, self._ledger.head_starts, stacks)
 
-    def turns(self) -> Array:
-        return self.device.copy(self.arrays.state["month"], np.int64)
+    def _turns(self) -> Array:
+        return self.arrays.state["month"]
 
     def check_orders(self, seat: int, orders: Json) -> Dispatch:
         return Dispatch(self._position, seat, validate(Orders, orders))

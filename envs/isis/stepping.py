@@ -2,7 +2,7 @@
 
 from typing import NamedTuple
 
-from ...engine.bulk import copy_into, prefetch
+from ...engine.bulk import copy_into, prefetch, prefetch_start
 from ...engine.isis.knowledge import Knowledge, forget_all, prefetch_knowledge
 from ...engine.isis.month import play_month
 from ...engine.isis.scans import scan_openings
@@ -42,14 +42,16 @@ def take_step(
 ) -> None:
     empires, seen, has_news = games.empires[index], step.seen, False
     observers = len(empires) if step.phases & OBSERVE else 0
+    # New arrays are not in the cache. Each part is fetched a phase before it is written.
+    observations, masks = seen.observation[index][:observers], seen.action_mask[index][:observers]
     if index + 1 < len(games.state):
         _prefetch(index + 1, step, games, knowledge, ledger)
     if step.phases & CHECK:
         stepping.check_choices(ledger, step, index, empires, 0)
-    prefetch(seen.action_mask[index][:observers])  # new arrays are not in the cache, and writes would wait
     if stepping.is_playing(empires):
         if step.phases & ORDER:
             give_orders(index, games, knowledge, menus, ledger.choices, unspent)
+        prefetch(masks)
         if step.phases & PLAY:
             _play_month(index, games)
             has_news = True
@@ -59,7 +61,6 @@ def take_step(
         stepping.number_next_game(ledger, index)
         _open(index, games, knowledge, opening)
         has_news = True
-    observations, masks = seen.observation[index][:observers], seen.action_mask[index]
     prefetch(observations[:1])
     if has_news:
         _learn(index, games, knowledge)
@@ -74,6 +75,8 @@ def take_step(
 def _prefetch(index: int, step: Step, games: Games, knowledge: Knowledge, ledger: Ledger) -> None:
     """What is in use of a game, and of the masks that its choices answer."""
     prefetch_game(games, index)
+    prefetch_start(games.state[index + 1 :])
+    prefetch_start(games.empires[index + 1 :])
     prefetch(step.actions[index])
     prefetch(ledger.choices[index])
     starts = ledger.head_starts

@@ -57,8 +57,8 @@ class JaeHadarBatch(Batch):
         self._openings: dict[int, Position] = {}  # of random maps, once they are asked for
         self._logs: dict[int, list[Json]] = {}  # of the turns under way in watched games
 
-    def turns(self) -> Array:
-        return self.device.copy(self.arrays.state["round"], np.int64)
+    def _turns(self) -> Array:
+        return self.arrays.state["round"]
 
     def check_orders(self, seat: int, orders: Json) -> Dispatch:
         return dispatch(validate(Orders, orders), self._position.province_names)

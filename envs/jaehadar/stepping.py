@@ -2,7 +2,7 @@
 
 from typing import NamedTuple
 
-from ...engine.bulk import copy_into, flattened, prefetch
+from ...engine.bulk import copy_into, flattened, prefetch, prefetch_start
 from ...engine.jaehadar.constants import NOWHERE
 from ...engine.jaehadar.state import Game, Games, game_at
 from ...engine.kernel import entry, shared_row, small_kernel
@@ -29,7 +29,7 @@ def take_step(
     game, aims, seen = game_at(games, index), all_aims[index], step.seen
     # Games lie too far apart for the processor to guess which memory comes next.
     prefetch(games.provinces[index + 1 : index + 2])
-    prefetch(flattened(games.orders[index + 1 : index + 2])[:2])
+    prefetch_start(games.orders[index + 1 : index + 2])
     if step.phases & CHECK:
         stepping.check_choices(ledger, step, index, game.factions, game.state.seat)
     if step.phases & PLAY and stepping.is_playing(game.factions):
