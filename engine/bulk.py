@@ -109,6 +109,11 @@ def _prefetch_start(typing: Any, span: Any) -> Any:
 
 
 @intrinsic
+def _runs_on_gpu(typing: Any) -> Any:
+    return types.boolean(), lambda context, builder, signature, args: cgutils.bool_t(_on_gpu(context))
+
+
+@intrinsic
 def _flattened(typing: Any, span: Any) -> Any:
     def generate(context: Any, builder: Any, signature: Any, args: Any) -> Any:
         data, shape = parts_of(builder, args[0])
@@ -193,6 +198,8 @@ lower_builtin("getiter", _Nonzeros)(lambda context, builder, signature, args: ar
 # (integers): for a loop, the places that do not hold 0, in order. The zeros cost next to nothing and cause
 # no mispredicted branches. The loop must be in the calling function, and not change the later elements.
 where_nonzero: Any = _where_nonzero
+# (): a constant.
+runs_on_gpu: Any = _runs_on_gpu
 # (span): the same memory with one axis. A loop over that is vectorised.
 flattened: Any = _flattened
 # (span): start fetching all of it.

@@ -25,19 +25,19 @@ Function = TypeVar("Function", bound=Callable[..., Any])
 
 # Without Numba's runtime a kernel cannot allocate, and passing an array costs no reference count.
 OPTIONS: dict[str, Any] = {"_nrt": False, "error_model": "numpy", "no_cfunc_wrapper": True}
-_RULE_OPTIONS = OPTIONS | {"pipeline_class": HintingCompiler}
+_HINTED = OPTIONS | {"pipeline_class": HintingCompiler}
 _LEAST_SHARE = 16  # indices: for fewer, waking a thread costs more than it saves
 _PARTS_EACH = 16
 
 
 def kernel(function: Function) -> Function:
     """A function that kernels may call."""
-    return register_jitable(**_RULE_OPTIONS)(function)
+    return register_jitable(**_HINTED)(function)
 
 
 def small_kernel(function: Function) -> Function:
     """A kernel that costs less than a call does, or has a single caller."""
-    return register_jitable(**_RULE_OPTIONS, forceinline=True)(function)
+    return register_jitable(**_HINTED, forceinline=True)(function)
 
 
 def wide_kernel(function: Function) -> Function:
@@ -86,7 +86,7 @@ class Launcher:
 
     @cached_property
     def _loop(self) -> Any:
-        loop: Any = numba.njit(nogil=True, **OPTIONS)(self.door(_each_index, as_spans=as_spans))
+        loop: Any = numba.njit(nogil=True, **_HINTED)(self.door(_each_index, as_spans=as_spans))
         keep_compiled(loop, self.kernel.__module__)
         return loop
 

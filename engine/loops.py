@@ -1,4 +1,4 @@
-"""Tells LLVM how to compile a kernel's loops for the CPU.
+"""Tells LLVM how to compile a kernel's loops and branches for the CPU.
 
 LLVM takes every loop to be long, and gives it vector and unrolled versions with tests to choose between them.
 A loop over fleets or borders is over before those tests pay, so loops are left plain unless a kernel asks.
@@ -10,6 +10,7 @@ A loop over fleets or borders is over before those tests pay, so loops are left 
 from typing import Any
 
 from llvmlite import ir
+from numba.core import config
 from numba.core.analysis import compute_cfg_from_blocks
 from numba.core.compiler import CompilerBase, DefaultPassBuilder
 from numba.core.compiler_machinery import register_pass
@@ -28,17 +29,19 @@ wide_functions: set[Any] = set()  # those whose loops are worth vectors
 class _HintingLower(Lower):
     def pre_lower(self) -> None:
         super().pre_lower()
-        dominators = compute_cfg_from_blocks(self.blocks).dominators()
-        self._latches = [
-            block
-            for label, block in self.blocks.items()
-            if dominators[label].intersection(block.terminator.get_targets())
-        ]
+        graph, self._loop_ends = compute_cfg_from_blocks(self.blocks), list[Any]()
+        for header, loop in graph.loops().items():
+            # LLVM reads hints from the jump back, and may turn the header's test into that jump.
+            latches = {label for label, _ in graph.predecessors(header)} & loop.body
+            self._loop_ends += [self.blocks[label] for label in (header, *latches)]
 
     def post_block(self, block: Any) -> None:
         super().post_block(block)
-        if any(block is latch for latch in self._latches):
-            self.builder.basic_block.terminator.set_metadata("llvm.loop", self._loop_node())
+        jump = self.builder.basic_block.terminator
+        if any(block is end for end in self._loop_ends):
+            jump.set_metadata("llvm.loop", self._loop_node())
+        elif isinstance(jump, ir.ConditionalBranch):  # each game goes its own way, so prefer no branch
+            jump.set_metadata("unpredictable", self.module.add_metadata([]))
 
     def _loop_node(self) -> Any:
         hints, node = _PLAIN, self.module.add_metadata
@@ -54,6 +57,14 @@ class _HintingLower(Lower):
 class _HintingLowering(NativeLowering):
     _name = "starseat_lowering"
     lowering_class = _HintingLower
+
+    def run_pass(self, state: Any) -> bool:
+        """With LLVM's merging of like statements into one vector statement, which Numba leaves off."""
+        usual, config.SLP_VECTORIZE = config.SLP_VECTORIZE, 1
+        try:
+            return super().run_pass(state)
+        finally:
+            config.SLP_VECTORIZE = usual
 
 
 class HintingCompiler(CompilerBase):

@@ -15,6 +15,7 @@ SYMBOLS = ".~#"  # by Terrain
 WINDOW = 5
 PLACES = WINDOW * WINDOW
 _CENTRE = PLACES // 2
+_ROWS_DOWN, _COLUMNS_ACROSS = np.array(divmod((np.arange(PLACES) + _CENTRE) % PLACES, WINDOW)) - WINDOW // 2
 
 
 class Located(Protocol):
@@ -61,8 +62,7 @@ def window_place(origin: Sector, target: Sector) -> int:
 @small_kernel
 def window_offset(place: int, width: int) -> int:
     """What to add to a sector's index to get that of a place in its window."""
-    row, column = divmod((place + _CENTRE) % PLACES, WINDOW)
-    return (row - WINDOW // 2) * width + column - WINDOW // 2
+    return _ROWS_DOWN[place] * width + _COLUMNS_ACROSS[place]
 
 
 @small_kernel

@@ -115,6 +115,8 @@ def forget_all(knowledge: Knowledge, index: int) -> None:
 
 @small_kernel
 def prefetch_knowledge(knowledge: Knowledge, index: int, seat: int) -> None:
+    prefetch_start(knowledge.memory[index][seat:])
+    prefetch_start(knowledge.standings[index])
     prefetch(knowledge.systems[index, seat])
     prefetch_start(knowledge.contacts[index, seat])
     prefetch(knowledge.looked[index, seat])

@@ -20,6 +20,7 @@ from ..stepping import ORDER, PLAY, Step
 from .actions import heads_of, menus_of, most_listed_orders
 from .features import PLANES, observation_layout, state_layout
 from .guessing import guess_secrets
+from .masks import default_mask
 from .observing import Canvas, Stack, observe
 from .revealing import reveal
 from .stepping import Opening, take_step
@@ -56,7 +57,8 @@ class IsisBatch(Batch):
         self._unspent = Scratch((np.zeros((len(self._position.systems), 4), np.int64),))
         stacks = Scratch((zeros(Stack, blank.sectors.shape[1]),))
         scales, self._state_scales = device.put_all((self.layout.scales, self.state_layout.scales))
-        self._canvas = Canvas(self.layout.bounds, scales, self._terrain, self._ledger.head_starts, stacks)
+        masking = self._ledger.head_starts, device.put(default_mask(self.head_starts))
+        self._canvas = Canvas(self.layout.bounds, scales, self._terrain, *masking, stacks)
 
     def _turns(self) -> Array:
         return self.arrays.state["month"]

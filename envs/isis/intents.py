@@ -15,7 +15,7 @@ from ...engine.isis.constants import (
     WILDS_PER_COMBAT,
 )
 from ...engine.isis.knowledge import Memory, View, is_own, known_contacts
-from ...engine.isis.routes import JUMPING, WALKING, Route
+from ...engine.isis.routes import JUMPING, WALKING
 from ...engine.isis.state import Fleet
 from ...engine.kernel import small_kernel
 from ...engine.records import Array
@@ -50,12 +50,11 @@ def cargo_after_loading(cargo: Units, load: Array, stock: Array) -> Units:
 
 @small_kernel
 def destination_of(view: View, fleet: Fleet, move: int, can_jump: bool, width: int) -> int:
-    if move < HEAD_FOR:
-        return fleet.sector + window_offset(move, width) * view.sectors[fleet.sector].in_reach[move]
-    route: Route = view.routes[fleet.sector, move - HEAD_FOR]
-    return route.first_step[
-        JUMPING if can_jump and route.months[JUMPING] < route.months[WALKING] else WALKING
-    ]
+    place, route = move * (move < HEAD_FOR), view.routes[fleet.sector, max(move - HEAD_FOR, 0)]
+    pace = JUMPING if can_jump & (route.months[JUMPING] < route.months[WALKING]) else WALKING
+    nearby = fleet.sector + window_offset(place, width) * view.sectors[fleet.sector].in_reach[place]
+    onward = route.first_step[pace]
+    return nearby if move < HEAD_FOR else onward
 
 
 @small_kernel

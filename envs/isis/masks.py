@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from ...engine.bulk import copy_into, fill_bytes
+from ...engine.bulk import copy_into, fill_bytes, runs_on_gpu
 from ...engine.isis.constants import BELLEVIDIUM, ENERGEL, FLEET_COST, POTENTIAL, RAHTIUM, SPELL_COSTS
 from ...engine.isis.knowledge import Intel, View, is_own
 from ...engine.isis.state import Fleet
@@ -23,6 +23,20 @@ def _affordable(menu: Array) -> Array:
 
 
 _FLEET_SPELL_MASKS, _SYSTEM_SPELL_MASKS = _affordable(FLEET_SPELLS), _affordable(SYSTEM_SPELLS)
+
+
+def default_mask(head_starts: Array) -> Array:
+    return np.isin(np.arange(head_starts[-1]), head_starts).astype(np.int8)
+
+
+@small_kernel
+def allow_defaults(starts: Array, defaults: Array, mask: Array) -> None:
+    if runs_on_gpu():  # which would copy byte by byte
+        fill_bytes(mask, 0)
+        for start in starts[: len(starts) - 1]:
+            mask[start] = 1
+    else:
+        copy_into(mask, defaults)
 
 
 @small_kernel

@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ...engine.bulk import copy_into, fill_bytes
+from ...engine.bulk import copy_into
 from ...engine.isis.board import sectors_apart
 from ...engine.isis.constants import (
     BELLEVIDIUM,
@@ -25,7 +25,7 @@ from ...engine.spans import as_records
 from ..layout import rescale, scaled
 from .features import PLANES, FleetFeatures, IntelFeatures, SummaryFeatures
 from .intents import port_at
-from .masks import unmask_choices
+from .masks import allow_defaults, unmask_choices
 from .public import LONG_TIME, describe_public
 
 _SUMMARY, _INTEL, _FLEET = map(dtype_of, (SummaryFeatures, IntelFeatures, FleetFeatures))
@@ -48,6 +48,7 @@ class Canvas(NamedTuple):
     scales: Array
     terrain: Array  # each map's plane, scaled
     head_starts: Array
+    default_mask: Array
     stacks: Scratch  # a Stack for each sector
 
 
@@ -79,9 +80,7 @@ def observe_seat(
         _describe_routes(view, view.fleets[slot], int(pace), out[bounds[6] + slot * len(view.systems) :])
     copy_into(out[bounds[7] :], canvas.terrain[shared_row(canvas.terrain, index)])
     _describe_sectors(view, out[bounds[8] :], out[bounds[9] :])
-    fill_bytes(mask, 0)
-    for start in starts[: len(starts) - 1]:
-        mask[start] = 1
+    allow_defaults(starts, canvas.default_mask, mask)
     empire: Empire = games.empires[index, seat]  # pyright: ignore[reportAssignmentType]
     if not empire.rank:
         unmask_choices(view, fleets, starts, mask)

@@ -77,6 +77,7 @@ def _prefetch(index: int, step: Step, games: Games, knowledge: Knowledge, ledger
     prefetch_game(games, index)
     prefetch_start(games.state[index + 1 :])
     prefetch_start(games.empires[index + 1 :])
+    prefetch_start(ledger.places[index:])
     prefetch(step.actions[index])
     prefetch(ledger.choices[index])
     starts = ledger.head_starts
