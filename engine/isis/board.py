@@ -133,7 +133,7 @@ def _find_sweep(sectors: Table[Sector], sector: Sector) -> None:
         found += sectors[target].terrain == Terrain.OPEN
     sector.can_scan = found > 0
     for spare in range(found, PLACES - 1):
-        sector.sweep[spare] = sector.sweep[0]
+        sector.sweep[spare] = sector.sweep[spare - found if found else 0]
 
 
 @entry

@@ -108,7 +108,7 @@ def remove_destroyed(game: Game) -> None:
 @small_kernel
 def muster(game: Game) -> None:
     """Sort the fleets by seat, then number, once some have been commissioned."""
-    fleets, spare = game.fleets, len(game.fleets) - 1
+    fleets, spare = game.fleets, game.state.fleet_count
     for slot in range(1, game.state.fleet_count):
         if _seniority(fleets[slot]) < _seniority(fleets[slot - 1]):
             fleets[spare], place, newcomer = fleets[slot], slot, _seniority(fleets[slot])

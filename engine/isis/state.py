@@ -199,7 +199,7 @@ def orders_at(games: Games, index: int) -> tuple[Table[Order], Table[Order], Tab
 @small_kernel
 def prefetch_game(games: Games, index: int) -> None:
     """Games lie too far apart for the processor to guess which memory comes next."""
-    prefetch(games.fleets[index][: games.state[index].fleet_count])
+    prefetch(games.fleets[index][: games.state[index].fleet_count + 2])  # and room to build
     prefetch(games.systems[index])
     for listed in orders_at(games, index):
         prefetch_start(listed)
