@@ -343,10 +343,10 @@ class Batch(Rulebook):
 
     def _look_afresh(self, games: Array) -> Seen:
         """For these games, as after a reset."""
-        seen = self.seen
+        seen, rows = self.seen, slice(None) if games is self._everyone else games  # a slice is far quicker
         for results in (seen.reward, seen.done, seen.over, seen.masked_choices):
-            results[games] = 0
-        seen.ranks[games] = self.ranks()[games]
+            results[rows] = 0
+        seen.ranks[rows] = self.ranks()[rows]
         self._look(games, 0, self._ledger.choices, seen.action_mask)
         return seen
 
@@ -356,6 +356,8 @@ class Batch(Rulebook):
         return self._checked_places(self._everyone if games is None else games)
 
     def _checked_places(self, games: Any) -> Array:
+        if games is self._everyone and self._seen is not None:
+            return games
         games = self.device.put(games, np.int64).ravel()
         if self._seen is None or (len(games) and not 0 <= games.min() <= games.max() < self.games):
             self._checked_pairs(games, 0)  # raises

@@ -2,9 +2,9 @@
 
 import numpy as np
 
-from ...engine.bulk import fill_bytes
+from ...engine.bulk import fill_bytes, prefetch
 from ...engine.isis.constants import BELLEVIDIUM
-from ...engine.isis.knowledge import Knowledge, view_at
+from ...engine.isis.knowledge import Knowledge, prefetch_knowledge, view_at
 from ...engine.isis.state import Games
 from ...engine.kernel import Scratch, entry, shared_row
 from ...engine.records import Array, zeros
@@ -45,6 +45,9 @@ def _think(
     choices: Array,
 ) -> None:
     game, seat = divmod(row, games.empires.shape[1])
+    upcoming = min(game + 1, len(games.state) - 1)
+    prefetch(view_at(games, knowledge, upcoming, seat).fleets)
+    prefetch_knowledge(knowledge, upcoming, seat)
     view, style, chosen = (
         view_at(games, knowledge, game, seat),
         styles[shared_row(styles, picks[row])],

@@ -201,6 +201,8 @@ def prefetch_game(games: Games, index: int) -> None:
     """Games lie too far apart for the processor to guess which memory comes next."""
     prefetch(games.fleets[index][: games.state[index].fleet_count + 2])  # and room to build
     prefetch(games.systems[index])
+    prefetch_start(games.state[index + 1 :])  # the counts that the next call will read
+    prefetch_start(games.empires[index + 1 :])
     for listed in orders_at(games, index):
         prefetch_start(listed)
     for seat in range(games.empires.shape[1]):

@@ -42,12 +42,14 @@ def take_step(
 ) -> None:
     empires, seen, has_news = games.empires[index], step.seen, False
     observers = len(empires) if step.phases & OBSERVE else 0
-    # New arrays are not in the cache. Each part is fetched a phase before it is written.
     observations, masks = seen.observation[index][:observers], seen.action_mask[index][:observers]
-    if index + 1 < len(games.state):
-        _prefetch(index + 1, step, games, knowledge, ledger)
+    # Neither the next game nor the new arrays are in the cache. They are fetched in parts, between the
+    # phases, as the processor drops requests that come all at once.
+    upcoming = min(index + 1, len(games.state) - 1)
+    prefetch_game(games, upcoming)
     if step.phases & CHECK:
         stepping.check_choices(ledger, step, index, empires, 0)
+    _prefetch_choices(upcoming, step, games, ledger)
     if stepping.is_playing(empires):
         if step.phases & ORDER:
             give_orders(index, games, knowledge, menus, ledger.choices, unspent)
@@ -68,24 +70,21 @@ def take_step(
         stepping.seat_actors(seen, index, empires, 0)
     for seat in range(observers):
         prefetch(observations[seat + 1 : seat + 2])
+        prefetch_knowledge(knowledge, upcoming, seat)
         observe_seat(games, knowledge, index, seat, canvas, observations[seat], masks[seat])
 
 
 @small_kernel
-def _prefetch(index: int, step: Step, games: Games, knowledge: Knowledge, ledger: Ledger) -> None:
-    """What is in use of a game, and of the masks that its choices answer."""
-    prefetch_game(games, index)
-    prefetch_start(games.state[index + 1 :])
-    prefetch_start(games.empires[index + 1 :])
+def _prefetch_choices(index: int, step: Step, games: Games, ledger: Ledger) -> None:
+    """With the parts of the masks that are in use."""
     prefetch_start(ledger.places[index:])
     prefetch(step.actions[index])
     prefetch(ledger.choices[index])
     starts = ledger.head_starts
-    systems_start = starts[system_head(games.state[index].max_fleets, 0)]
     for seat in range(games.empires.shape[1]):
-        prefetch_knowledge(knowledge, index, seat)
-        prefetch(step.masks[index, seat][: starts[games.empires[index, seat].fleet_count * FLEET_HEADS]])
-        prefetch(step.masks[index, seat][systems_start:])
+        mask, fleets = step.masks[index, seat], games.empires[index, seat].fleet_count
+        prefetch(mask[: starts[fleets * FLEET_HEADS]])
+        prefetch(mask[starts[system_head(games.state[index].max_fleets, 0)] :])
 
 
 @small_kernel
