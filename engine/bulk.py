@@ -11,6 +11,7 @@ from numba.core import cgutils, types
 from numba.core.imputils import RefType, iternext_impl
 from numba.extending import intrinsic, lower_builtin, models, register_model
 
+from .loops import has_masks
 from .spans import Span, advance, make_span, parts_of
 
 _CACHE_LINE = 64
@@ -144,24 +145,33 @@ def _where_nonzero(typing: Any, span: Any) -> Any:
     return (_Nonzeros(span)(span), generate) if span.ndim == 1 and span.dtype.kind in "iub" else None
 
 
-def _nonzero_bits(builder: Any, address: Any, left: Any, unit: Any, lanes: int) -> Any:
+def _nonzero_bits(context: Any, builder: Any, address: Any, left: Any, unit: Any) -> Any:
     """A bit for each of the next elements that is not 0. Nothing is read beyond the `left` that remain."""
-    if lanes == 1:
-        value = builder.load(builder.bitcast(address, unit.as_pointer()))
-        return builder.zext(cgutils.is_true(builder, value), left.type)
-    block, flags = ir.VectorType(unit, lanes), ir.VectorType(cgutils.bool_t, lanes)
-    address, bits = builder.bitcast(address, block.as_pointer()), cgutils.alloca_once(builder, left.type)
+    units, word = builder.bitcast(address, unit.as_pointer()), left.type
+
+    def bit_of(place: Any) -> Any:
+        return builder.zext(cgutils.is_true(builder, builder.load(builder.gep(units, [place]))), word)
+
+    if _on_gpu(context):
+        return bit_of(word(0))
+    block, flags = ir.VectorType(unit, _LANES), ir.VectorType(cgutils.bool_t, _LANES)
+    address, bits = builder.bitcast(address, block.as_pointer()), cgutils.alloca_once_value(builder, word(0))
 
     def keep(values: Any) -> None:
-        builder.store(builder.bitcast(builder.icmp_unsigned("!=", values, block(None)), left.type), bits)
+        builder.store(builder.bitcast(builder.icmp_unsigned("!=", values, block(None)), word), bits)
 
-    with builder.if_else(builder.icmp_signed("<", left, left.type(lanes))) as (partial, whole):
+    with builder.if_else(builder.icmp_signed("<", left, word(_LANES))) as (partial, whole):
         with partial:
-            kind = ir.FunctionType(block, [address.type, cgutils.int32_t, flags, block])
-            name = f"llvm.masked.load.v{lanes}i{unit.width}.p0"
-            load = cgutils.get_or_insert_function(builder.module, kind, name)
-            inside = builder.bitcast(builder.sub(builder.shl(left.type(1), left), left.type(1)), flags)
-            keep(builder.call(load, [address, cgutils.int32_t(1), inside, block(None)]))
+            if has_masks(context):
+                kind = ir.FunctionType(block, [address.type, cgutils.int32_t, flags, block])
+                name = f"llvm.masked.load.v{_LANES}i{unit.width}.p0"
+                load = cgutils.get_or_insert_function(builder.module, kind, name)
+                inside = builder.bitcast(builder.sub(builder.shl(word(1), left), word(1)), flags)
+                keep(builder.call(load, [address, cgutils.int32_t(1), inside, block(None)]))
+            else:
+                with cgutils.for_range(builder, left) as loop:
+                    bit = builder.shl(bit_of(loop.index), loop.index)
+                    builder.store(builder.or_(builder.load(bits), bit), bits)
         with whole:
             keep(builder.load(address, align=1))
     return builder.load(bits)
@@ -181,7 +191,7 @@ def _next_nonzero(context: Any, builder: Any, signature: Any, args: Any, result:
     builder.cbranch(builder.icmp_signed("<", start, length), test, done)
     builder.position_at_end(test)
     address, unit = advance(builder, data, start, [], dtype), ir.IntType(8 * dtype.itemsize)
-    builder.store(_nonzero_bits(builder, address, builder.sub(length, start), unit, lanes), bits)
+    builder.store(_nonzero_bits(context, builder, address, builder.sub(length, start), unit), bits)
     builder.store(builder.add(start, word(lanes)), tested)
     builder.branch(ask)
     builder.position_at_end(done)

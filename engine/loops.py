@@ -26,6 +26,11 @@ _MASKED_VECTORS: _Hints = _VECTORS | {"vectorize.predicate.enable": [_YES]}  # n
 wide_functions: set[Any] = set()  # those whose loops are worth vectors
 
 
+def has_masks(context: Any) -> bool:
+    """Whether the processor can read and write part of a vector."""
+    return "+avx512bw" in context.codegen().magic_tuple()[2]
+
+
 class _HintingLower(Lower):
     def pre_lower(self) -> None:
         super().pre_lower()
@@ -46,7 +51,7 @@ class _HintingLower(Lower):
     def _loop_node(self) -> Any:
         hints, node = _PLAIN, self.module.add_metadata
         if self.func_ir.func_id.func in wide_functions:
-            hints = _MASKED_VECTORS if "+avx512bw" in self.context.codegen().magic_tuple()[2] else _VECTORS
+            hints = _MASKED_VECTORS if has_masks(self.context) else _VECTORS
         loop = node([node([f"llvm.loop.{name}", *values]) for name, values in hints.items()])
         if loop.operands[0] is not loop:
             loop.operands = (loop, *loop.operands)  # LLVM knows a loop's node by its naming itself
