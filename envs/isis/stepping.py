@@ -64,6 +64,8 @@ def take_step(
         _open(index, games, knowledge, opening)
         has_news = True
     prefetch(observations[:1])
+    if len(games.sectors) > 1:  # a single map stays in the cache
+        _prefetch_map(upcoming, games, knowledge, canvas)
     if has_news:
         _learn(index, games, knowledge)
     if step.phases & SEAT:
@@ -85,6 +87,19 @@ def _prefetch_choices(index: int, step: Step, games: Games, ledger: Ledger) -> N
         mask, fleets = step.masks[index, seat], games.empires[index, seat].fleet_count
         prefetch(mask[: starts[fleets * FLEET_HEADS]])
         prefetch(mask[starts[system_head(games.state[index].max_fleets, 0)] :])
+
+
+@small_kernel
+def _prefetch_map(index: int, games: Games, knowledge: Knowledge, canvas: Canvas) -> None:
+    """Only where there are pieces."""
+    board = shared_row(games.sectors, index)
+    prefetch(canvas.terrain[board])
+    for fleet in games.fleets[index][: games.state[index].fleet_count]:
+        prefetch_start(games.sectors[board][fleet.sector :])
+        prefetch(knowledge.routes[board, fleet.sector])
+    for system in games.systems[index]:
+        prefetch_start(games.sectors[board][system.sector :])
+        prefetch(knowledge.routes[board, system.sector])
 
 
 @small_kernel

@@ -22,6 +22,12 @@ class TestLogistics:
         month = Month(before, Isis={"transfers": [transfer("Home", 1, amount, "rahtium")]})
         assert (month.fleet()["cargo"][1], month.system()["stock"][1]) == (5 + moved, stock - moved)
 
+    def test_a_transfer_tells_apart_fleets_whose_numbers_end_in_the_same_bits(self):
+        before = position(*(fleet("Isis", "B2", number) for number in (1, 65, 129)))
+        before["empires"][0]["next_fleet"] = 130
+        month = Month(before, Isis={"transfers": [transfer(1, 65, 2, "rahtium")]})
+        assert [month.fleet(number=number)["cargo"][1] for number in (1, 65, 129)] == [3, 7, 5]
+
     def test_a_transfer_does_not_leave_its_sector(self):
         before = position(fleet("Isis", "A2"), stock=(9, 0, 0, 0))
         assert Month(before, Isis={"transfers": [transfer("Home", 1, 9)]}).system()["stock"][0] == 9
