@@ -25,9 +25,9 @@ Function = TypeVar("Function", bound=Callable[..., Any])
 
 # Without Numba's runtime a kernel cannot allocate, and passing an array costs no reference count.
 OPTIONS: dict[str, Any] = {"_nrt": False, "error_model": "numpy", "no_cfunc_wrapper": True}
-_HINTED = OPTIONS | {"pipeline_class": HintingCompiler}
+_HINTED: dict[str, Any] = OPTIONS | {"pipeline_class": HintingCompiler}
 _LEAST_SHARE = 16  # indices: for fewer, waking a thread costs more than it saves
-_PARTS_EACH = 16
+_PARTS_EACH = 16  # into which a thread's share is cut
 
 
 def kernel(function: Function) -> Function:

@@ -5,7 +5,8 @@ A loop over fleets or borders is over before those tests pay, so loops are left 
 """
 
 # Numba's extension interface has no type annotations.
-# pyright: reportAttributeAccessIssue=false, reportIncompatibleMethodOverride=false
+# pyright: reportAttributeAccessIssue=false, reportAssignmentType=false, reportOptionalMemberAccess=false
+# pyright: reportIncompatibleMethodOverride=false
 
 from typing import Any
 

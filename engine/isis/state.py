@@ -9,7 +9,7 @@ from ..bulk import prefetch, prefetch_start
 from ..kernel import Scratch, shared_row, small_kernel
 from ..records import Array, Bits8, Bool, Int8, Int16, Int32, Table
 from .board import Sector
-from .constants import MAX_FLEETS, RESOURCES, ROUNDS
+from .constants import RESOURCES, ROUNDS
 
 
 class State:
@@ -75,7 +75,7 @@ class Fleet:
     has_scanned: Bool  # since the position was loaded
 
 
-ROLL_LENGTH = MAX_FLEETS
+ROLL_LENGTH = 64  # a power of two
 SPELLS, TRANSFERS, REPAIRS = range(3)  # the lists of orders, each with all empires' entries
 
 

@@ -66,7 +66,7 @@ def _track_contacts(view: View, news: Array) -> None:
     """By sector: the order of findings follows hidden fleet numbers, and must not decide what is matched."""
     old = count = view.memory.contact_count
     for sector in where_nonzero(news):
-        contact, hp = view.contacts[count], news[sector] - _HEARD
+        contact, hp = view.contacts[count], int(news[sector]) - _HEARD
         contact.sector, contact.hp, contact.unexplained, contact.month = sector, hp, hp, view.memory.month
         contact.column, contact.row = view.sectors[sector].column, view.sectors[sector].row
         count += 1

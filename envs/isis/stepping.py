@@ -44,7 +44,7 @@ def take_step(
     observers = len(empires) if step.phases & OBSERVE else 0
     observations, masks = seen.observation[index][:observers], seen.action_mask[index][:observers]
     # Neither the next game nor the new arrays are in the cache. They are fetched in parts, between the
-    # phases, as the processor drops requests that come all at once.
+    # phases, as one long burst of requests is slower.
     upcoming = min(index + 1, len(games.state) - 1)
     prefetch_game(games, upcoming)
     if step.phases & CHECK:

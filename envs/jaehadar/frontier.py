@@ -3,6 +3,8 @@
 A mispredicted branch costs more here than a few wasted sums, so each loop flags what the next will visit.
 """
 
+from typing import Any
+
 import numpy as np
 
 from ...engine.bulk import fill_bytes, where_nonzero
@@ -22,7 +24,8 @@ from .view import Tables, View, known_divisions
 
 MARCH_COST = 4  # what an army pays for a province with one defender: about three lost, and a garrison
 _BEYOND_REACH = 1 << 20
-_NONE, _ALL = np.float32(0), np.float32(1)  # keep sums of features in single precision
+_NONE: Any = np.float32(0)  # these keep sums of features in single precision
+_ALL: Any = np.float32(1)
 
 
 @small_kernel

@@ -1,6 +1,6 @@
 """An observation and its mask, from what one seat knows."""
 
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -19,7 +19,7 @@ from .intents import is_post
 from .view import Notes, Tables, View, is_hidden, tables_of
 
 _STEP = np.float32(1 / INDEX_SCALE)  # in single precision, many indices are converted at once
-_HIDDEN = np.float32(HIDDEN)
+_HIDDEN: Any = np.float32(HIDDEN)
 _DISTANCES = np.minimum(np.arange(MAX_PROVINCES) / COUNT_SCALE, FEATURE_BOUND).astype(np.float32)
 
 
