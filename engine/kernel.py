@@ -27,7 +27,6 @@ Function = TypeVar("Function", bound=Callable[..., Any])
 OPTIONS: dict[str, Any] = {"_nrt": False, "error_model": "numpy", "no_cfunc_wrapper": True}
 _HINTED: dict[str, Any] = OPTIONS | {"pipeline_class": HintingCompiler}
 _LEAST_SHARE = 16  # indices: for fewer, waking a thread costs more than it saves
-_PARTS_EACH = 16  # into which a thread's share is cut
 
 
 def kernel(function: Function) -> Function:
@@ -115,26 +114,16 @@ def _share_out(loop: Any, indices: Array, arguments: tuple[Any, ...], threads: i
     if threads == 1 or len(indices) < 2 * _LEAST_SHARE:
         loop(indices, arguments)
         return
-    # Parts are taken as threads come free, so one that wakes late or shares its core holds nobody up.
-    size = max(len(indices) // (threads * _PARTS_EACH), _LEAST_SHARE)
-    starts = iter(range(0, len(indices), size))
-
-    def work(own: tuple[Any, ...]) -> None:
-        for start in starts:
-            loop(indices[start : start + size], own)
-
-    pool, extra = _pool(threads - 1, os.getpid()), min(threads, len(indices) // size) - 1
-    others = [pool.submit(lambda: work(map_arrays(_own_scratch, arguments))) for _ in range(extra)]
-    work(arguments)
+    own, *parts = np.array_split(indices, min(threads, len(indices) // _LEAST_SHARE))
+    pool = _pool(threads - 1, os.getpid())
+    others = [pool.submit(loop, part, map_arrays(_own_scratch, arguments)) for part in parts]
+    loop(own, arguments)
     for other in others:
-        if not other.cancel():
-            other.result()
+        other.result()
 
 
 def _own_scratch(array: Any) -> Any:
-    if not isinstance(array, Scratch):
-        return array
-    return Scratch(tuple(np.zeros(pattern.shape, pattern.dtype) for pattern in array.arrays))
+    return Scratch(tuple(map(np.copy, array.arrays))) if isinstance(array, Scratch) else array
 
 
 @cache
