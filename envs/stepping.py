@@ -7,7 +7,7 @@ from typing import Annotated, Any, NamedTuple
 
 import numpy as np
 
-from ..engine.bulk import fill_bytes, prefetch_next
+from ..engine.bulk import fill_bytes, where_nonzero
 from ..engine.kernel import small_kernel
 from ..engine.records import Array, Int64, Table
 from ..engine.rng import Key, mix
@@ -75,16 +75,14 @@ def check_choices(ledger: Ledger, step: Step, index: int, seats: Seats, first_ac
             step.masks[index, actor],
             ledger.choices[index, actor],
         )
-        prefetch_next(mask, step.actions.shape[1], 9)
         fill_bytes(kept, 0)
         replaced = 0
-        for head in range(len(chosen)):
+        for head in where_nonzero(chosen):
             choice = chosen[head]
-            if choice != 0:
-                if 0 < choice < starts[head + 1] - starts[head] and mask[starts[head] + choice]:
-                    kept[head] = choice
-                else:
-                    replaced += 1
+            if 0 < choice < starts[head + 1] - starts[head] and mask[starts[head] + choice]:
+                kept[head] = choice
+            else:
+                replaced += 1
         step.seen.masked_choices[index, actor] = replaced * (seats[first_actor + actor].rank == 0)
 
 

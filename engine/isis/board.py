@@ -1,6 +1,6 @@
 """Sectors: their names, what is adjacent to them, and what is in their reach."""
 
-from typing import Annotated
+from typing import Annotated, Protocol
 
 import numpy as np
 
@@ -15,6 +15,12 @@ SYMBOLS = ".~#"  # by Terrain
 WINDOW = 5
 PLACES = WINDOW * WINDOW
 _CENTRE = PLACES // 2
+_ROWS_DOWN, _COLUMNS_ACROSS = np.array(divmod((np.arange(PLACES) + _CENTRE) % PLACES, WINDOW)) - WINDOW // 2
+
+
+class Located(Protocol):
+    column: int
+    row: int
 
 
 class Sector:
@@ -56,12 +62,11 @@ def window_place(origin: Sector, target: Sector) -> int:
 @small_kernel
 def window_offset(place: int, width: int) -> int:
     """What to add to a sector's index to get that of a place in its window."""
-    row, column = divmod((place + _CENTRE) % PLACES, WINDOW)
-    return (row - WINDOW // 2) * width + column - WINDOW // 2
+    return _ROWS_DOWN[place] * width + _COLUMNS_ACROSS[place]
 
 
 @small_kernel
-def sectors_apart(first: Sector, second: Sector) -> int:
+def sectors_apart(first: Located, second: Located) -> int:
     """The fewest steps between two sectors of a square grid, and never more than on a hex grid."""
     return max(abs(first.column - second.column), abs(first.row - second.row))
 
@@ -128,7 +133,7 @@ def _find_sweep(sectors: Table[Sector], sector: Sector) -> None:
         found += sectors[target].terrain == Terrain.OPEN
     sector.can_scan = found > 0
     for spare in range(found, PLACES - 1):
-        sector.sweep[spare] = sector.sweep[0]
+        sector.sweep[spare] = sector.sweep[spare - found if found else 0]
 
 
 @entry

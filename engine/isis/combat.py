@@ -1,14 +1,14 @@
 """Step 7: who fights whom, who supplies them, and who wins. `clash.py` has the sums of a round."""
 
-from ..kernel import kernel, small_kernel
+from ..kernel import small_kernel
 from ..records import Array
 from .clash import Units, clash, field_units, less, muster_force, total
 from .constants import BELLEVIDIUM, ENERGEL, MAX_EMPIRES, MAX_METTLE, RAHTIUM, ROUNDS, WILDS_PER_COMBAT
-from .pieces import effective_mettle, fleets_of, live_fleets, muster, precedence, take_damage
+from .pieces import effective_mettle, fleets_of, live_fleets, precedence, remove_destroyed, take_damage
 from .state import Battle, Fleet, Game
 
 
-@kernel
+@small_kernel
 def fight_combats(game: Game) -> None:
     """Step 7: in each sector with powered fleets of two empires or more, hostile pairs fight."""
     for fleet in live_fleets(game):
@@ -19,10 +19,12 @@ def fight_combats(game: Game) -> None:
         if effects.powered_by & (effects.powered_by - 1):
             effects.powered_by = 0  # so that the sector is fought over once
             melee = _line_up(game, fleet.sector)
-            for pair in range(_pair_fleets(game, melee)):
-                destroyed |= _fight(game, game.fleets[melee[2 * pair]], game.fleets[melee[2 * pair + 1]])
+            paired = 2 * _pair_fleets(game, melee)
+            for first in range(0, paired, 2):
+                a, b = game.fleets[melee[first]], game.fleets[melee[first + 1]]
+                destroyed |= _fight(game, a, b, melee[paired:])
     if destroyed:
-        muster(game)
+        remove_destroyed(game)
 
 
 @small_kernel
@@ -71,12 +73,12 @@ def _pair_fleets(game: Game, melee: Array) -> int:
     return len(melee) // 2
 
 
-@kernel
-def _fight(game: Game, a: Fleet, b: Fleet) -> bool:
+@small_kernel
+def _fight(game: Game, a: Fleet, b: Fleet, unpaired: Array) -> bool:
     """Returns whether a fleet was destroyed."""
     log_a, log_b = _open_log(game, a, b), _open_log(game, b, a)
     wilds_a, wilds_b = min(effective_mettle(a), WILDS_PER_COMBAT), min(effective_mettle(b), WILDS_PER_COMBAT)
-    store_a, store_b = opening_a, opening_b = _store(game, a), _store(game, b)
+    store_a, store_b = opening_a, opening_b = _store(game, a, unpaired), _store(game, b, unpaired)
     lead = 0  # the HP that `a` has taken from `b`, less those that it has lost
     for round_ in range(ROUNDS):
         force_a, force_b = (
@@ -105,21 +107,22 @@ def _fight(game: Game, a: Fleet, b: Fleet) -> bool:
 @small_kernel
 def _supplies(supplier: Fleet, fleet: Fleet) -> bool:
     willing = supplier.powered & (not supplier.fights) & (not supplier.withhold_supply)
-    return willing & (supplier.sector == fleet.sector)
+    return willing & (supplier.seat == fleet.seat) & (supplier.sector == fleet.sector)
 
 
-@kernel
-def _store(game: Game, fleet: Fleet) -> Units:
+@small_kernel
+def _store(game: Game, fleet: Fleet, unpaired: Array) -> Units:
     energel, rahtium, bellevidium = fleet.cargo[ENERGEL], fleet.cargo[RAHTIUM], fleet.cargo[BELLEVIDIUM]
-    for other in fleets_of(game, fleet.seat):
-        if _supplies(other, fleet):
-            energel += other.cargo[ENERGEL]
-            rahtium += other.cargo[RAHTIUM]
-            bellevidium += other.cargo[BELLEVIDIUM]
+    for slot in unpaired:
+        other = game.fleets[slot]
+        supplies = _supplies(other, fleet)
+        energel += other.cargo[ENERGEL] * supplies
+        rahtium += other.cargo[RAHTIUM] * supplies
+        bellevidium += other.cargo[BELLEVIDIUM] * supplies
     return energel, rahtium, bellevidium
 
 
-@kernel
+@small_kernel
 def _lose_units(game: Game, fleet: Fleet, losses: Units) -> None:
     """From the fleet's own cargo first, then from its suppliers by number."""
     owed = _pay(fleet, losses)
@@ -138,7 +141,7 @@ def _pay(fleet: Fleet, owed: Units) -> Units:
     return less(owed, paid)
 
 
-@kernel
+@small_kernel
 def _take_result(fleet: Fleet, log: Battle, lead: int) -> None:
     fleet.beaten = lead < 0
     fleet.mettle = max(fleet.mettle - 1, 0) if fleet.beaten else min(fleet.mettle + 1, MAX_METTLE)
@@ -154,7 +157,7 @@ def _open_log(game: Game, fleet: Fleet, enemy: Fleet) -> Battle:
     return log
 
 
-@kernel
+@small_kernel
 def _log_round(log: Battle, fielded: Units, faced: Units, dealt: int, taken: int) -> None:
     own, hostile = log.fielded[log.rounds], log.faced[log.rounds]
     own[0], own[1], own[2] = fielded

@@ -5,7 +5,7 @@ from typing import Annotated, NamedTuple
 
 import numpy as np
 
-from ..bulk import prefetch_next
+from ..bulk import prefetch, prefetch_start
 from ..kernel import Scratch, shared_row, small_kernel
 from ..records import Array, Bits8, Bool, Int8, Int16, Int32, Table
 from .board import Sector
@@ -75,6 +75,7 @@ class Fleet:
     has_scanned: Bool  # since the position was loaded
 
 
+ROLL_LENGTH = 64  # a power of two
 SPELLS, TRANSFERS, REPAIRS = range(3)  # the lists of orders, each with all empires' entries
 
 
@@ -119,7 +120,6 @@ class Effects:
     """What the month has done to one sector. Each `_by` field has a bit for each seat."""
 
     hp: Int16  # as deep scans see it, friendly fleets included
-    pulses: Int16
     dispell: Int8  # spells before this place in the Spell Book fail here
     clouded: Bool
     powered_by: Bits8
@@ -170,6 +170,8 @@ class Game(NamedTuple):
     sectors: Table[Sector]
     orders: tuple[Table[Order], Table[Order], Table[Order]]
     effects: Table[Effects]
+    pulses: Array  # this month's, by sector
+    roll: Array  # [seats, ROLL_LENGTH]: by the last bits of its number, the slot where a fleet probably is
     melee: Array  # room to sort the slots of the fleets in one sector
     findings: Array  # of Finding, by seat
     battles: Array  # of Battle, by seat
@@ -184,27 +186,33 @@ class Games(NamedTuple):
     fleets: Array
     sectors: Array
     orders: tuple[Array, Array, Array]
-    scratch: Scratch  # `effects` and `melee`
+    scratch: Scratch  # from `effects` to `melee`
     findings: Array
     battles: Array
 
 
 @small_kernel
 def orders_at(games: Games, index: int) -> tuple[Table[Order], Table[Order], Table[Order]]:
-    lists = games.orders[SPELLS][index], games.orders[TRANSFERS][index], games.orders[REPAIRS][index]
-    prefetch_next(lists[SPELLS], 1, 1)
-    prefetch_next(lists[TRANSFERS], 1, 3)
-    prefetch_next(lists[REPAIRS], 1, 1)
-    return lists
+    return games.orders[SPELLS][index], games.orders[TRANSFERS][index], games.orders[REPAIRS][index]
+
+
+@small_kernel
+def prefetch_game(games: Games, index: int) -> None:
+    """Games lie too far apart for the processor to guess which memory comes next."""
+    prefetch(games.fleets[index][: games.state[index].fleet_count + 2])  # and room to build
+    prefetch(games.systems[index])
+    prefetch_start(games.state[index + 1 :])  # the counts that the next call will read
+    prefetch_start(games.empires[index + 1 :])
+    for listed in orders_at(games, index):
+        prefetch_start(listed)
+    for seat in range(games.empires.shape[1]):
+        prefetch_start(games.findings[index, seat])
+        prefetch_start(games.battles[index, seat])
 
 
 @small_kernel
 def game_at(games: Games, index: int) -> Game:
-    prefetch_next(games.fleets[index], 1, 12)
-    prefetch_next(games.systems[index], 1, 5)
-    for seat in range(games.empires.shape[1]):
-        prefetch_next(games.findings[index, seat], games.empires.shape[1], 3)
-        prefetch_next(games.battles[index, seat], games.empires.shape[1], 1)
+    effects, pulses, roll, melee = games.scratch.arrays
     return Game(
         games.state[index],
         games.empires[index],
@@ -212,8 +220,10 @@ def game_at(games: Games, index: int) -> Game:
         games.fleets[index],
         games.sectors[shared_row(games.sectors, index)],
         orders_at(games, index),
-        games.scratch.arrays[0],  # pyright: ignore[reportArgumentType]
-        games.scratch.arrays[1],
+        effects,  # pyright: ignore[reportArgumentType]
+        pulses,
+        roll,
+        melee,
         games.findings[index],
         games.battles[index],
     )
