@@ -6,7 +6,8 @@ from typing import Any, NamedTuple, Self
 
 from ..engine.inputs import Json
 from ..engine.records import Array
-from ..envs.batch import Batch, WithOrders
+from ..envs.batch import Batch
+from ..envs.seen import WithOrders
 
 Orders = dict[tuple[int, int], Json]  # complete orders, by game and seat
 

@@ -9,7 +9,8 @@ from ..agents.agent import Agent, Fault, Orders
 from ..engine.games import Scenario
 from ..engine.inputs import InputError, Json
 from ..engine.records import Array
-from ..envs.batch import Batch, Seen, make_batch
+from ..envs.batch import Batch, make_batch
+from ..envs.seen import Seen
 
 VACANT = -1  # a seat whose actions the caller supplies
 OUT = -2

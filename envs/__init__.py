@@ -9,8 +9,9 @@ import gymnasium
 import pettingzoo
 
 from ..engine import GAMES
-from .batch import Batch, Seen, make_batch
+from .batch import Batch, make_batch
 from .rewards import Transition
+from .seen import Seen
 from .snapshot import Snapshot
 
 __all__ = ["Batch", "Seen", "Snapshot", "Transition", "make_batch"]

@@ -11,7 +11,8 @@ from ..engine.games import Scenario, game_module, load_scenario
 from ..engine.inputs import InputError, Json, unknown
 from ..engine.records import Array
 from . import spaces
-from .batch import Seen, make_batch
+from .batch import make_batch
+from .seen import Seen
 
 RENDER_MODES = ["ansi", "rgb_array", "human"]
 _NO_CHOICE = np.iinfo(np.int16).max

@@ -67,7 +67,8 @@ def test_one_network_scores_exactly_the_legal_choices_of_any_map():
         assert torch.equal(group.logits.T > MASKED_LOGIT, mask > 0)
         [alone] = policy(policy.encoder(batch)(observation[5:6], mask[5:6]))
         assert torch.allclose(alone.logits[:, 0], group.logits[:, 5], atol=1e-5)
-        assert critic(critic.encoder(batch)(torch.from_numpy(batch.state(np.arange(64), 1)))).isfinite().all()
+        state = torch.from_numpy(batch.state(np.arange(64), 1))
+        assert critic(critic.encoder(batch)(state, torch.zeros(64))).isfinite().all()
 
 
 def test_the_network_learns_the_choices_of_the_script():
