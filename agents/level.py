@@ -6,7 +6,7 @@ from ..engine.games import game_module
 from ..engine.inputs import InputError, unknown
 
 EASY, NORMAL, HARD = LEVELS = ("easy", "normal", "hard")
-THINKING_SECONDS, MAX_THINKING_SECONDS = 0.1, 60
+THINKING_SECONDS, MAX_THINKING_SECONDS = 0.02, 60
 
 
 class Level(NamedTuple):

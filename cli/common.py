@@ -35,8 +35,10 @@ def make_agents(names: Iterable[str], start_seconds: float, move_seconds: float)
     """Each has luck of its own."""
     from ..agents import make_agent
 
-    limits = {"start_seconds": start_seconds, "move_seconds": move_seconds}
-    return [make_agent(name, seed, **limits) for seed, name in enumerate(names)]
+    return [
+        make_agent(name, seed, start_seconds=start_seconds, move_seconds=move_seconds)
+        for seed, name in enumerate(names)
+    ]
 
 
 def report_faults(agents: Iterable["Agent"]) -> None:

@@ -47,7 +47,7 @@ class Tables:
         pool, random, seats = self._pool, self._random, self._batch.seats
         self._seating.places[games] = places = pool.draw_places(random, len(games), seats)
         self.scripted_rivals[games] = pool.is_script(places).sum(1) / (seats - 1)
+        late = random.random(len(games)) < self._takeovers
+        self._first_turns[games] = late * random.integers(2, _LATEST_TAKEOVER + 1, len(games))
         if self._takeovers:
-            late = random.random(len(games)) < self._takeovers
-            self._first_turns[games] = late * random.integers(2, _LATEST_TAKEOVER + 1, len(games))
             self._stand_ins[games] = random.choice(pool.scripts, len(games))

@@ -54,7 +54,7 @@ class Field:
 
     def _make_agent(self, entry: Entry) -> Agent:
         """An agent's luck follows its name, not its place in the list."""
-        return make_agent(entry.source, stable_key(entry.name), **self._time_limits)
+        return make_agent(entry.source, stable_key(entry.name), level=None, **self._time_limits)
 
     def _programs(self) -> list[Entry]:
         return [entry for entry in self._config.agents if names_code(entry.source)]

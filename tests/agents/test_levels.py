@@ -23,7 +23,7 @@ from starseat.campaign.campaign import open_campaign
 from starseat.engine import GAMES, InputError
 from starseat.envs import make_batch
 
-HASTY = "learned:hard:0.02"
+HASTY = "learned:hard:0.004"
 LEVELS = ["learned:easy", "learned", HASTY]
 every_game = pytest.mark.parametrize("game", GAMES)
 
@@ -60,7 +60,7 @@ def under_way(scenario, games, steps=5, **options):
         (" Learned ", "learned"),
         ("learned:NORMAL", "learned"),
         ("LEARNED : Easy", "learned:easy"),
-        ("learned:hard:0.50", "learned:hard"),
+        ("learned:hard:0.020", "learned:hard"),
         ("learned:hard:2.0", "learned:hard:2"),
     ],
 )

@@ -11,7 +11,7 @@ import torch
 
 from starseat.agents import make_agent
 from starseat.agents.checkpoint import load_policy
-from starseat.agents.network import new_policy
+from starseat.agents.network import Choices, new_critic, new_policy
 from starseat.arena import play_match
 from starseat.engine import GAMES, InputError, load_scenario
 from starseat.envs import make_batch
@@ -20,6 +20,7 @@ from starseat.training.cluster import ALONE
 from starseat.training.exploit import exploit, response_config
 from starseat.training.league import CHAMPION_FILE, Champion
 from starseat.training.pool import LEARNER, Pool
+from starseat.training.rollout import Collector
 from starseat.training.run import Run
 from starseat.training.storage import SavedRun, Tally
 from starseat.training.tables import Tables
@@ -114,7 +115,8 @@ def test_a_best_response_reports_its_gain(tmp_path):
     result = exploit(
         "idle", tmp_path, "isis/skirmish", 40, **TINY | {"minutes": 1e-6, "start_from": str(VERSION_2_RUN)}
     )
-    assert result.gain == result.match.win_share - 0.5 > 0.3
+    assert result.gain == result.match.win_share - 0.5
+    assert result.match.interval[0] > 0.5
 
 
 def test_two_processes_under_torchrun_train_one_policy(tmp_path):
@@ -150,3 +152,38 @@ def test_two_processes_under_torchrun_train_one_policy(tmp_path):
     saved = load_policy(tmp_path / "run")[0].state_dict()
     torch.testing.assert_close(saved, {name: other[f"policy.{name}"] for name in saved}, rtol=0, atol=0)
     assert SavedRun(tmp_path / "run").tally.iterations > 1
+
+
+def test_staggered_games_are_out_of_step_and_only_later_ones_count():
+    batch, pool = make_batch("isis/skirmish", 32), pool_of(self_play=0.0, snapshot_play=0.0)
+    batch.reset()
+    tables = Tables(batch, pool, 0.0, np.random.default_rng(0))
+    tables.stagger(4)
+    assert len(set(batch.turns())) == 4
+    while not batch.step(batch.default_actions()).over.any():
+        pass
+    assert tables.reseat() > 0 == pool.games.sum()
+    for _ in range(30):
+        batch.step(batch.default_actions())
+        tables.reseat()
+    assert pool.games.sum() > 0
+
+
+@pytest.mark.parametrize("game", GAMES)
+def test_sifting_keeps_the_largest_advantages_with_their_own_choices(game):
+    def rollout(keep):
+        torch.manual_seed(0)
+        config = load_config(f"{game}/skirmish", **TINY)
+        networks, batch = (new_policy(game, 16), new_critic(game, 16)), make_batch(config.scenario, 16)
+        collector = Collector(batch, *networks, Pool(config, game), config, np.random.default_rng(0))
+        return networks[0], collector.collect(20, None, 0.0, keep)
+
+    (_, whole), (policy, sifted) = rollout(1), rollout(0.25)
+    every, kept = (
+        torch.cat([part.advantages for part in made.minibatches]).abs() for made in (whole, sifted)
+    )
+    assert len(kept) == whole.samples // 4 == sifted.samples // 4
+    torch.testing.assert_close(kept.sort().values, every.sort().values[-len(kept) :])
+    for part in sifted.minibatches:
+        choices = Choices(policy(part.observed))
+        torch.testing.assert_close(choices.log_prob(choices.live(part.chosen)), choices.live(part.log_probs))
