@@ -89,3 +89,11 @@ def test_a_match_of_scripts_does_not_import_torch():
         "print('torch' in sys.modules)"
     )
     assert subprocess.run([sys.executable, "-c", script], capture_output=True, text=True).stdout == "False\n"
+
+
+def test_exploit_starts_from_the_shipped_weights_and_keeps_its_run(starseat):
+    command = ("exploit", "learned", "--scenario", "jaehadar/skirmish", "--minutes", 1e-6, "--games", 10)
+    code, output, _ = starseat(*command, "--out", "run", "--threads", 1, "--json")
+    result = json.loads(output)
+    assert (code, result["games"], result["gain"]) == (0, 10, result["win_share"] - 0.5)
+    assert "already holds a run" in starseat(*command, "--out", "run")[2]

@@ -13,6 +13,7 @@ from starseat.agents import make_agent
 from starseat.agents.checkpoint import load_policy
 from starseat.agents.network import Choices, new_critic, new_policy
 from starseat.arena import play_match
+from starseat.configs import shipped
 from starseat.engine import GAMES, InputError, load_scenario
 from starseat.envs import make_batch
 from starseat.training import TrainingConfig, load_config, train
@@ -187,3 +188,10 @@ def test_sifting_keeps_the_largest_advantages_with_their_own_choices(game):
     for part in sifted.minibatches:
         choices = Choices(policy(part.observed))
         torch.testing.assert_close(choices.log_prob(choices.live(part.chosen)), choices.live(part.log_probs))
+
+
+@pytest.mark.parametrize("game", GAMES)
+def test_the_shipped_league_settings_train_and_hold_a_script_out(game, tmp_path):
+    config = load_config(shipped("training")[f"{game}/league"], **TINY | {"head_start": 2})
+    assert not {"magus", "spoiler"} & set(config.opponents)
+    assert Run(config, tmp_path, None, None).iterate().tally.samples > 0
