@@ -8,14 +8,13 @@ from matplotlib import pyplot
 from matplotlib.ticker import PercentFormatter
 from tensorboard.backend.event_processing.event_accumulator import EventAccumulator
 
-from starseat.agents.checkpoint import load_policy
 
 _OPPONENTS = ("scripted", "raider", "warden", "variants")
 
 
 def main(picture: str, *runs: str) -> None:
     figure, rows = pyplot.subplots(
-        1, len(runs), figsize=(5 * len(runs), 3.4), sharey=True, squeeze=False, layout="constrained"
+        1, len(runs), figsize=(3.6 * len(runs), 3.4), sharey=True, squeeze=False, layout="constrained"
     )
     for axes, run in zip(rows[0], map(Path, runs), strict=True):
         log = EventAccumulator(str(run / "tensorboard"), {"scalars": 0}).Reload()
@@ -25,7 +24,7 @@ def main(picture: str, *runs: str) -> None:
                     *np.array([(point.step / 1e6, point.value) for point in log.Scalars(tag)]).T,
                     label=opponent,
                 )
-        axes.set(title=load_policy(run)[1].game, xlabel="Samples, in millions", ylim=(0.3, 1))
+        axes.set(title=run.name, xlabel="Samples, in millions", ylim=(0.3, 1))
         axes.yaxis.set_major_formatter(PercentFormatter(1))
         axes.grid(alpha=0.3)
     rows[0, 0].set_ylabel("Finishes ahead of")
