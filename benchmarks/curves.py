@@ -8,7 +8,6 @@ from matplotlib import pyplot
 from matplotlib.ticker import PercentFormatter
 from tensorboard.backend.event_processing.event_accumulator import EventAccumulator
 
-
 _OPPONENTS = ("scripted", "raider", "warden", "variants")
 
 

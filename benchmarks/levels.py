@@ -44,7 +44,8 @@ TABLES = [
     ),
     Table(
         "Thinking",
-        f"Milliseconds for one seat's whole turn on one core: the slowest of {_POSITIONS} positions.",
+        f"Milliseconds for one seat's whole turn on one core, the slowest of {_POSITIONS}. "
+        "Isis seats decide together.",
         thinking,
         by_game(USUAL, ("isis/grand", "jaehadar/duel"), LARGEST),
     ),
