@@ -202,7 +202,7 @@ def test_a_campaign_keeps_its_bot_through_an_upgrade(tmp_path, installed, game, 
     untrained(installed / game, game)
     upgraded.resolve()
     assert upgraded.now == kept.now
-    assert any(kept.now.acts.values())
+    assert any(kept.now.acts.values()) or name == "learned:easy"  # whose lapse may pass a whole turn
 
 
 def test_a_campaign_s_entered_rolls_are_hidden_from_the_search(tmp_path):

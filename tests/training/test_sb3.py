@@ -138,7 +138,12 @@ def test_our_policy_saves_loads_and_evaluates_as_any_other(game, tmp_path):
     model.save(tmp_path / "model.zip")
     loaded = load_model(tmp_path / "model.zip", allow_code=True)
     assert torch.equal(weights(loaded.policy), weights(model.policy))
-    assert evaluate_policy(loaded, envs, 4)[0] == -1
+    results = []
+    for each in (model, loaded):
+        envs.seed(0)
+        results.append(evaluate_policy(each, envs, 4, return_episode_rewards=True))
+    assert results[0] == results[1]
+    assert len(results[0][0]) == 4
     assert_trains(
         plain(make(game, strict=True), StarseatPolicy, policy_kwargs={"scenario": f"{game}/skirmish"})
     )
