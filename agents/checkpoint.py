@@ -35,16 +35,16 @@ class Description(OpenModel):
     training: Json = Field(default_factory=dict)
 
 
-def describe(game: str, policy: Policy, network: nn.Module, training: Json) -> Description:
-    """Of a network that has the policy's size."""
+def describe(game: str, sized: Policy | Critic, network: nn.Module, training: Json) -> Description:
+    """Of a network that is, or holds, the `sized` one."""
     layers = {
         name: layer.features for name, layer in network.named_modules() if isinstance(layer, NamedLinear)
     }
     return Description(
         game=game,
         encoding_version=_encoding(game),
-        width=policy.width,
-        depth=policy.depth,
+        width=sized.width,
+        depth=sized.depth,
         features=layers,
         training=training,
     )
@@ -76,8 +76,8 @@ def load_policy(path: Path, allow_flat: bool = False) -> tuple[Policy, Descripti
     return policy.eval(), description
 
 
-def save_critic(path: Path, game: str, policy: Policy, critic: Critic) -> None:
-    description = describe(game, policy, critic, {}).model_copy(update={"kind": "critic"})
+def save_critic(path: Path, game: str, critic: Critic) -> None:
+    description = describe(game, critic, critic, {}).model_copy(update={"kind": "critic"})
     write_checkpoint(path, description, critic.state_dict())
 
 
@@ -86,7 +86,7 @@ def load_critic(path: Path, policy: Description) -> Critic | None:
     if not (path := (path if path.is_dir() else path.parent) / CRITIC_FILE).exists():
         return None
     description, tensors = read_checkpoint(path)
-    if (description.game, description.width, description.depth) != (policy.game, policy.width, policy.depth):
+    if (description.game, description.width) != (policy.game, policy.width):
         return None
     with blame(path), torch.random.fork_rng(devices=[]):
         critic = new_critic(description.game, description.width, description.depth)

@@ -13,6 +13,8 @@ from ..envs.layout import feature_names
 
 MASKED_LOGIT = -1e4  # finite, so that entropy needs no special case
 SCRIPTED_RIVALS = "scripted_rivals"  # their share of the other seats: a critic's chances depend on it
+_NEVER = -40.0  # a log-probability
+_LEAST_CHANCE = torch.tensor(_NEVER).exp().item()
 _SMALL = 0.01  # output layers start small, so that every choice starts about as likely
 
 
@@ -46,10 +48,19 @@ class Policy(nn.Module, ABC):
 class Critic(nn.Module, ABC):
     """Sees everything, so it shares no weights with the policy."""
 
+    def __init__(self, width: int, depth: int) -> None:
+        super().__init__()
+        self.width, self.depth = width, depth
+
     @staticmethod
     @abstractmethod
     def encoder(batch: Batch) -> Callable[[Tensor, Tensor], Any]:
         """A function to the input of `forward`, from all-seeing states and each one's SCRIPTED_RIVALS."""
+
+    @staticmethod
+    def shortcut(batch: Batch) -> Callable[[Any, Tensor], Any] | None:
+        """Where nothing is hidden: the same, but from the policy's input, which saves encoding it twice."""
+        return None
 
     @abstractmethod
     def forward(self, encoded: Any) -> Tensor:
@@ -129,16 +140,20 @@ class Choices:
         self.places = torch.cat([group.places for group in groups])
 
     def sample(self, uniforms: Tensor) -> Tensor:
-        """The choices on which these numbers from 0 to 1 fall. A masked choice has no width to fall on."""
+        """The choices on which these numbers from 0 to 1 fall. A masked choice has no width to fall on.
+
+        Here and in `log_prob`, a leading axis runs over several draws.
+        """
         chosen = []
-        for log_probs, uniform in zip(self._log_probs, uniforms.split(self._sizes), strict=True):
+        for log_probs, uniform in zip(self._log_probs, uniforms.split(self._sizes, -1), strict=True):
             below = _probabilities(log_probs).cumsum(0)
-            chosen.append((below <= uniform * below[-1] * (1 - 1e-6)).sum(0))
-        return torch.cat(chosen)
+            points = uniform * below[-1] * (1 - 1e-6)
+            chosen.append((below <= points.unsqueeze(-2)).sum(-2, dtype=torch.int16))
+        return torch.cat(chosen, -1).long()
 
     def log_prob(self, chosen: Tensor) -> Tensor:
-        parts = zip(self._log_probs, chosen.long().split(self._sizes), strict=True)
-        return torch.cat([log_probs.gather(0, part[None])[0] for log_probs, part in parts])
+        parts = zip(self._log_probs, torch.atleast_2d(chosen.long()).split(self._sizes, 1), strict=True)
+        return torch.cat([log_probs.gather(0, part) for log_probs, part in parts], 1).view(chosen.shape)
 
     def entropy(self) -> Tensor:
         return -torch.cat([(_probabilities(log_probs) * log_probs).sum(0) for log_probs in self._log_probs])
@@ -157,4 +172,4 @@ class Choices:
 
 def _probabilities(log_probs: Tensor) -> Tensor:
     # `exp` is many times slower where it underflows, as it does for every masked choice.
-    return log_probs.softmax(0)
+    return log_probs.clamp(min=_NEVER).exp() - _LEAST_CHANCE

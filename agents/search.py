@@ -5,14 +5,13 @@ from typing import Any, NamedTuple
 
 import numpy as np
 import torch
-from scipy.special import softmax
 
 from ..engine.records import Array
 from ..envs.batch import Batch
 from .agent import Orders
 from .learned import Learned
 from .level import tuning_of
-from .network import MASKED_LOGIT, Critic, HeadGroup, Policy
+from .network import MASKED_LOGIT, Choices, Critic, HeadGroup, Policy
 from .trials import TRIALS_AT_ONCE, Trials
 
 _LEAST_CHANCE = 0.02  # a choice that the policy finds less likely is not worth a trial
@@ -81,8 +80,10 @@ class Searching(Learned):
             asked = list(questions)
             seeds = np.array([randoms[index].integers(2**63) for index in asked])
             self._answer(list(questions.values()), batch, rows[asked], seeds, effort.worlds)
-        uniforms = np.stack([random.random((len(batch.heads), 1)) for random in randoms])
-        return _draw(softmax(logits / self.temperature, 2), uniforms)[..., 0]
+        uniforms = np.stack([random.random(len(batch.heads)) for random in randoms])
+        return _draw(logits.reshape(uniforms.size, -1) / self.temperature, uniforms.ravel()).reshape(
+            len(rows), -1
+        )
 
     def _answer(self, questions: list[Question], batch: Batch, rows: Array, seeds: Array, count: int) -> None:
         trials, seats = self._trials_for(batch), batch.device.get(batch.seen.seat).ravel()[rows]
@@ -118,18 +119,16 @@ def _pose(logits: Array, effort: Effort, random: np.random.Generator) -> Questio
     if len(logits) == 1:  # then its best few choices can all be tried in every world
         best = np.argsort(-logits[0], kind="stable")[: min(effort.candidates, likely.sum())]
         return Question(logits, open_heads, np.tile(best[:, None], (effort.worlds, 1, 1)))
-    chances = softmax(logits[open_heads] / _CURIOSITY, 1) * likely[open_heads]
-    drawn = _draw(chances, random.random((len(open_heads), effort.worlds * effort.candidates)))
-    candidates = np.tile(logits.argmax(1).astype(np.int16), (drawn.shape[1], 1))
-    candidates[:, open_heads] = drawn.T
+    candidates = np.tile(logits.argmax(1).astype(np.int16), (effort.worlds * effort.candidates, 1))
+    leanings = np.where(likely, logits / _CURIOSITY, MASKED_LOGIT)[open_heads]
+    candidates[:, open_heads] = _draw(leanings, random.random((len(candidates), len(open_heads))))
     return Question(logits, open_heads, candidates.reshape(*effort, -1))
 
 
-def _draw(chances: Array, uniforms: Array) -> Array:
-    """For each row of chances, the choices on which its numbers from 0 to 1 fall."""
-    below = chances.cumsum(-1, np.float64)
-    points = torch.as_tensor(uniforms * below[..., -1:])
-    return torch.searchsorted(torch.as_tensor(below), points, right=True).numpy().astype(np.int16)
+def _draw(logits: Array, uniforms: Array) -> Array:
+    """`Choices.sample` for a table with a row for each head."""
+    choices = Choices([HeadGroup(torch.as_tensor(logits.T), torch.arange(len(logits)))])
+    return choices.sample(torch.as_tensor(uniforms)).numpy().astype(np.int16)
 
 
 def _gains(question: Question, worth: Array, usual_gain: float) -> Array:

@@ -19,6 +19,7 @@ def at_level(name: str, path: Path, level: Level, seed: int = 0) -> Agent:
     """A checkpoint, or a run's folder, at a level."""
     from .checkpoint import CRITIC_FILE, load_critic, load_policy  # torch takes seconds to import
     from .learned import Learned
+    from .search import Searching
 
     policy, description = load_policy(path, allow_flat=True)
     game, tuning = description.game, tuning_of(description.game)
@@ -26,8 +27,6 @@ def at_level(name: str, path: Path, level: Level, seed: int = 0) -> Agent:
         return Learned(name, game, policy, seed, tuning.temperature, tuning.lapses * (level.name == EASY))
     if description.flat or not (critic := load_critic(path, description)):
         raise InputError(f"{path}: the level {HARD} needs the policy's own {CRITIC_FILE} beside it")
-    from .search import Searching  # and only a search needs SciPy
-
     return Searching(name, game, policy, critic, level.seconds, seed)
 
 

@@ -56,17 +56,15 @@ class Trials:
         return actions[: len(games)]
 
     def _play(self, worlds: Worlds, places: Array, tried: Array) -> Array:
-        """The critic knows only positions in which its seat is to act, so the last of those is judged."""
+        """Each is judged when its turn ends, or after the follow-up."""
         (batch, actions), seats = self._set_up(worlds.games[places]), worlds.seats[places]
         games, actors = np.arange(len(places)), seats * batch.simultaneous
         actions[games] = worlds.actions[places]
         actions[games, actors] = tried
-        states, rewards = np.zeros((len(games), batch.state_layout.size), np.float32), np.zeros(len(games))
+        rewards = np.zeros(len(games))
         for step in range(self._follow_up + 1):
             if step:
                 self._player.decide(batch, np.flatnonzero(_acting_in(batch, games)), actions, {})
-            if not batch.simultaneous:
-                states[games] = batch.state(games, seats[games])
             seen = batch.step(actions, games=games)
             rewards[games] = seen.reward[games, seats[games]]
             games = games[
@@ -74,7 +72,7 @@ class Trials:
             ]
             if not len(games):
                 break
-        states[games] = batch.state(games, seats[games])
+        states = batch.state(np.arange(len(seats)), seats)
         settled = batch.seen.ranks[np.arange(len(seats)), seats] > 0
         encoded = self._critic.encoder(batch)(
             torch.as_tensor(states), torch.full((len(states),), _SCRIPTED_RIVALS)

@@ -14,6 +14,7 @@ from numba.extending import intrinsic, lower_builtin, models, register_model
 from .loops import has_masks
 from .spans import Span, advance, make_span, parts_of
 
+SHORT_LANES = 8
 _CACHE_LINE = 64
 _FEW_LINES = 3
 _LANES = 64  # the elements that `where_nonzero` tests at once: one for each bit of a word
@@ -123,6 +124,22 @@ def _flattened(typing: Any, span: Any) -> Any:
     return Span(span.dtype, 1)(span), generate
 
 
+@intrinsic
+def _lower_to_sum(typing: Any, target: Any, first: Any, second: Any) -> Any:
+    def generate(context: Any, builder: Any, signature: Any, args: Any) -> Any:
+        lanes, word = ir.VectorType(ir.IntType(16), SHORT_LANES), ir.IntType(64)
+        places = [builder.bitcast(parts_of(builder, span)[0], lanes.as_pointer()) for span in args]
+        old, *terms = (builder.load(place, align=2) for place in places)
+        total = builder.add(*terms)
+        new = builder.select(builder.icmp_signed("<", total, old), total, old)
+        builder.store(new, places[0], align=2)
+        changes = builder.bitcast(builder.xor(new, old), ir.VectorType(word, 2))
+        halves = (builder.extract_element(changes, cgutils.int32_t(half)) for half in range(2))
+        return builder.icmp_unsigned("!=", builder.or_(*halves), word(0))
+
+    return types.boolean(target, first, second), generate
+
+
 class _Nonzeros(types.SimpleIteratorType):
     def __init__(self, span: Span) -> None:
         self.span = span
@@ -208,6 +225,9 @@ lower_builtin("getiter", _Nonzeros)(lambda context, builder, signature, args: ar
 # (integers): for a loop, the places that do not hold 0, in order. The zeros cost next to nothing and cause
 # no mispredicted branches. The loop must be in the calling function, and not change the later elements.
 where_nonzero: Any = _where_nonzero
+# (target, first, second), each SHORT_LANES of int16: lower each number of the target to the sum of the
+# others, where that is less. Returns whether any was.
+lower_to_sum: Any = _lower_to_sum
 # (): a constant.
 runs_on_gpu: Any = _runs_on_gpu
 # (span): the same memory with one axis. A loop over that is vectorised.

@@ -1,7 +1,7 @@
 """Many games of one scenario, stepped together. Trainers, matches and faces know a game only through this."""
 
 import hashlib
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from functools import cached_property
 from pathlib import Path
 from typing import Any
@@ -19,6 +19,9 @@ from .snapshot import Snapshot
 from .stepping import (
     CHECK,
     LUCK_KEY,
+    ORDER,
+    PLAY,
+    SETTLE,
     Place,
     Step,
 )
@@ -55,6 +58,26 @@ class Batch(Lockstep):
         state = self.device.empty((len(games), self.state_layout.size), np.float32)
         self._reveal(self._first_rows(len(games)), games, seats, state)
         return state
+
+    def previewer(self, games: Any, seats: Any) -> Callable[[Any], tuple[Array, Array, Array]]:
+        """A function that tries actions for the next step, and takes them back.
+
+        It returns these seats' states, their rewards and whether they are done. Like `state`, it is for
+        critics: no agent may act on it.
+        """
+        games, seats = self._checked_pairs(games, seats)
+        arrays = [self.device.byte_rows(array) for array in (self._ledger.places, *self._game_arrays())]
+        before, seen = [self.device.copy(array) for array in arrays], self._seen_if_all_wait()
+
+        def preview(actions: Any) -> tuple[Array, Array, Array]:
+            step = Step(CHECK | ORDER | PLAY | SETTLE, self._checked_actions(actions), seen.action_mask, seen)
+            self._launch(self._distinct(games), step)
+            results = self.state(games, seats), seen.reward[games, seats], seen.done[games, seats]
+            for array, saved in zip(arrays, before, strict=True):
+                array[:] = saved
+            return results
+
+        return preview
 
     def watch(self, game: int) -> History:
         """Record a game from now until it ends. The History grows as it is played."""
@@ -110,7 +133,9 @@ class Batch(Lockstep):
         if self._maps_are_shared:
             raise InputError("games that share random maps cannot be cloned or restored; leave `maps` out")
         travelling = dtype_of(Place).fields["next_number"][1]  # pyright: ignore[reportOptionalSubscript]
-        places, *rows = map(self.device.byte_rows, (self._ledger.places, *self._game_arrays()))
+        places, *rows = map(
+            self.device.byte_rows, (self._ledger.places, *self._game_arrays(), *self._map_arrays())
+        )
         return [places[:, :travelling], *rows]
 
     def _put(self, snapshot: Snapshot, games: Any) -> Array:

@@ -52,6 +52,10 @@ class Rulebook(ABC):
     def _game_arrays(self) -> tuple[Array, ...]:
         """All that makes a game what it is between steps. The first axis of each is over games."""
 
+    def _map_arrays(self) -> tuple[Array, ...]:
+        """The same for the games' own maps, which no step changes."""
+        return ()
+
     def _restored(self, games: Array) -> None:  # noqa: B027
         """Forget whatever was worked out from these games' arrays."""
 

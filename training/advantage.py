@@ -7,7 +7,11 @@ import numpy as np
 from ..engine.records import Array
 from .config import TrainingConfig
 
-Estimates = tuple[Array, Array, Array]
+
+class Estimates(NamedTuple):
+    advantages: Array
+    returns: Array
+    known: Array  # false where the rollout ended before anything came of the decision
 
 
 class Moment(NamedTuple):
@@ -21,7 +25,7 @@ class Moment(NamedTuple):
 
 
 def estimate_advantages(moments: list[Moment], config: TrainingConfig) -> list[Estimates]:
-    """Advantages, returns, and whether they are known, for all moments but the last, which only has values.
+    """For all moments but the last, which only has values.
 
     A decision earns all that its seat is given until its next one, also during other seats' turns.
     """
@@ -40,7 +44,7 @@ def estimate_advantages(moments: list[Moment], config: TrainingConfig) -> list[E
         surprise = earned[chairs] + discount * next_value[chairs] - values
         advantages = ((surprise + discount * trace * next_advantage[chairs]) * known).astype(np.float32)
         next_error[chairs] = (surprise + discount * config.value_lambda**waited * next_error[chairs]) * known
-        estimates.append((advantages, values + next_error[chairs], known))
+        estimates.append(Estimates(advantages, values + next_error[chairs], known))
         next_value[chairs], next_advantage[chairs], next_turn[chairs] = values, advantages, turns
         earned[chairs], followed[chairs] = 0, True
     return estimates[::-1]

@@ -14,10 +14,10 @@ from .cluster import Cluster
 from .config import TrainingConfig
 from .pool import Pool
 from .ppo import Learner, Lesson
-from .rollout import Collector, Rollout
+from .rollout import Collector, Guidance
 
 _LEAST_GAMES_A_THREAD = 128
-_STAY = 1.5  # games in each place of its batch, after which a varied scenario makes way for another
+_STAY = 3  # games in each place of a batch, after which a varied scenario or shared maps make way for others
 _UNSEEN_NUMBERS = (2**62, 2**63)  # for seeds and varied scenarios: none that a person would choose
 
 
@@ -55,6 +55,10 @@ class Circuit:
         self._varied_seats = config.varied_seats or list(allowed)
         if strays := set(self._varied_seats) - set(allowed):
             raise InputError(f"varied_seats: {self._main.game} has at most {allowed[-1]}, not {max(strays)}")
+        if config.rehearsals and not make_batch(self._main, 1).simultaneous:
+            raise InputError(
+                f"rehearsals: they need seats that act together, and those of {self._main.game} take turns"
+            )
         has_programs = any(agent.games_at_once for agent in pool.agents)
         on_gpu = config.device.startswith("cuda") and config.algo == "native" and not has_programs
         self._device = config.device if on_gpu else "cpu"
@@ -69,33 +73,36 @@ class Circuit:
     def warm_up(self, teacher: Agent | None) -> None:
         """Compiles, off the clock."""
         for collector in self._collectors_of(self._venues[0]):
-            collector.collect(1, teacher, 1.0)
+            collector.collect(1, Guidance(teacher, 1.0))
 
     def play_round(self, lesson: Lesson, teacher: Agent | None) -> Round:
         config, random, chances = self._config, self._random, self._chances / self._chances.sum()
         drawn = random.choice(len(chances), min(config.scenarios_a_round, len(chances)), False, chances)
         collectors = [collector for index in drawn for collector in self._collectors_of(self._venues[index])]
         games_before = sum(collector.games_played for collector in collectors)
-
-        def collect(collector: Collector) -> Rollout:
-            return collector.collect(
-                config.steps, teacher, lesson.teacher_plays, 1 if lesson.cloning else config.keep
-            )
-
-        rollouts = list(self._crew.map(collect, collectors))
+        guidance = Guidance(teacher, lesson.teacher_plays)
+        if not lesson.cloning:
+            guidance = guidance._replace(keep=config.keep, rehearsals=config.rehearsals)
+        rollouts = list(
+            self._crew.map(lambda collector: collector.collect(config.steps, guidance), collectors)
+        )
         minibatches = [minibatch for rollout in rollouts for minibatch in rollout.minibatches]
         figures = self._learner.learn(minibatches, lesson, random, self._crew, self._hands)
         samples = sum(rollout.samples for rollout in rollouts)
         return Round(samples, sum(collector.games_played for collector in collectors) - games_before, figures)
 
     def _collectors_of(self, venue: _Venue) -> list[Collector]:
-        stays = (collector.games_played < _STAY * collector.batch.games for collector in venue.collectors)
-        if not venue.collectors or not (venue.scenario or any(stays)):
+        if all(self._is_stale(venue, collector) for collector in venue.collectors):
             scenario = venue.scenario or self._draw_varied()
             venue.collectors = [
                 self._collector(scenario, random) for random in self._random.spawn(self._hands)
             ]
         return venue.collectors
+
+    def _is_stale(self, venue: _Venue, collector: Collector) -> bool:
+        batch = collector.batch
+        passing = not venue.scenario or (batch.has_random_maps and self._config.maps is not None)
+        return passing and collector.games_played >= _STAY * batch.games
 
     def _draw_varied(self) -> Scenario:
         seats, number = self._random.choice(self._varied_seats), self._random.integers(*_UNSEEN_NUMBERS)

@@ -44,6 +44,7 @@ class TrainingConfig(Model):
     device: Annotated[str, Keyword] = "cpu"  # of the networks, and for CUDA of the games too
     width: Annotated[int, between(8, MAX_WIDTH)] = 64
     depth: Annotated[int, between(0, MAX_DEPTH)] = 0
+    critic_depth: Annotated[int, between(0, MAX_DEPTH)] | None = None  # by default, `depth`
     start_from: str | None = None  # a run or checkpoint whose policy is trained on, in place of a new one
 
     more_scenarios: Annotated[list[str], Field(max_length=64)] = Field(default_factory=list)
@@ -60,6 +61,8 @@ class TrainingConfig(Model):
     head_start: Annotated[int, between(0, 10_000)] = 0  # the most steps that a script first plays of a batch
     epochs: Annotated[int, between(1, 32)] = 1
     keep: Annotated[float, _number(0.01, 1)] = 1.0  # the share of a round's samples that is learnt from
+    rehearsals: Annotated[int, between(0, 32)] = 0  # other actions tried for each sample, in Isis
+    settled: Annotated[float, _number(0, 0.25)] = 0.0  # most games end once they are this near to certain
     reward: Annotated[Literal["win", "rank"], Keyword] = "win"
     discount: Share = 0.995  # for each month or round, however many decisions it takes
     turn_lambda: Share = 0.85  # GAE's lambda, for each month or round
@@ -68,7 +71,7 @@ class TrainingConfig(Model):
     learning_rate: Share = 1e-3
     final_learning_rate: Share = 1e-4  # reached at the end of `minutes`
     clip: Share = 0.2
-    entropy: Weight = 0.002  # for each live head
+    entropy: Weight = 0.002  # for each live head, at even chances
     final_entropy: Weight | None = None
 
     teacher: str | None = "scripted"  # a script or a policy; "none" for no cloning
@@ -97,6 +100,8 @@ class TrainingConfig(Model):
             raise ValueError("exploiter_share: exploiters need places among the snapshots")
         if self.algo == "sb3" and (self.more_scenarios or self.varied or self.depth or self.exploiter_share):
             raise ValueError("algo: sb3 trains on one scenario, at depth 0 and without exploiters")
+        if self.rehearsals and (self.keep < 1 or any(map(names_code, self.opponents))):
+            raise ValueError("rehearsals: they need keep = 1, and no code among the opponents")
         if self.teacher and names_code(self.teacher):
             raise ValueError("teacher: a program gives orders, not choices, so it cannot be cloned")
         if self.teacher and self.teacher.strip().lower() == "none":

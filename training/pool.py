@@ -21,6 +21,7 @@ LEARNER = VACANT
 _MEMORY = 2_000  # games: older results against an opponent fade
 _LEAST_WEIGHT = 0.05  # so that no opponent is forgotten
 _ONE_KIND_TABLES = 0.5  # else a table that is all scripts, as a game master's often is, would be rare
+_NEGLECTED = 0.08  # the share of a variant's numbers that all but vanish, as a simpler bot has no such idea
 _VARIANT_SPREAD = (0.2, 1.0)  # of the logarithms of a variant's numbers
 
 
@@ -122,7 +123,8 @@ def _variants(listed: list[Agent], game: str, config: TrainingConfig) -> list[Sc
     for index in range(config.variants):
         name, spread = names[index % len(names)], random.uniform(*_VARIANT_SPREAD)
         numbers = styles_of(game).get(name, {})
-        variants.append(
-            Script(name, 0, {key: value * random.lognormal(0, spread) for key, value in numbers.items()})
+        factors = np.where(
+            random.random(len(numbers)) < _NEGLECTED, 0.02, random.lognormal(0, spread, len(numbers))
         )
+        variants.append(Script(name, 0, dict(zip(numbers, factors * list(numbers.values()), strict=True))))
     return variants

@@ -11,9 +11,13 @@ from torch import Tensor, nn
 from ..agents.network import MASKED_LOGIT, Choices, Critic, Policy
 from .cluster import Cluster
 from .config import TrainingConfig
-from .rollout import Minibatch, low_precision
+from .minibatch import Minibatch, Target
+from .optimiser import Soap
+from .rollout import low_precision
 
 _MOST_GRADIENT = 1.0
+_LEAST_SUSPENSE = 0.03
+_REST_WEIGHT = 3.0  # a turn has many decisions but one end, on whose value they all lean
 
 
 class Lesson(NamedTuple):
@@ -44,7 +48,7 @@ class Learner(nn.Module):
         super().__init__()
         self.policy, self.critic, self._config, self._cluster = policy, critic, config, cluster
         self.to(config.device)
-        self.optimiser = torch.optim.Adam(self.parameters(), betas=(0.9, 0.99), eps=1e-6, fused=True)
+        self.optimiser = Soap(self.parameters())
         self._loss: Callable[..., Any] = cluster.sharing_gradients(self)
 
     def learn(
@@ -60,7 +64,7 @@ class Learner(nn.Module):
             return {}
         self.optimiser.param_groups[0]["lr"] = lesson.learning_rate
         advantages = torch.cat([minibatch.advantages for minibatch in minibatches])
-        advantages = advantages[torch.cat([minibatch.known for minibatch in minibatches])]
+        advantages = advantages[torch.cat([minibatch.target.known for minibatch in minibatches])]
         centre, spread = advantages.mean(), advantages.std(correction=0).clamp(min=0.05)
         networks = [list(network.parameters()) for network in (self.policy, self.critic)]
         figures = list[dict[str, Tensor]]()
@@ -85,26 +89,43 @@ class Learner(nn.Module):
         self, minibatch: Minibatch, lesson: Lesson, centre: Tensor, spread: Tensor
     ) -> tuple[Tensor, dict[str, Tensor]]:
         """The loss. Terms of live heads are summed within a sample, as in its action's log-probability."""
-        config, samples = self._config, len(minibatch.known)
+        config, made, samples = self._config, minibatch.decisions, len(minibatch.advantages)
         choices = Choices(self.policy(minibatch.observed))
-        loss = ((self.critic(minibatch.state) - minibatch.returns).square() * minibatch.known).mean()
+        loss = self._value_error(minibatch.target) / samples
         figures = {"value_loss": loss}
+        if minibatch.rests:
+            loss = loss + _REST_WEIGHT * self._value_error(minibatch.rests) / samples
         if lesson.imitation:
-            taught = choices.log_prob(choices.live(minibatch.taught))
+            taught = choices.log_prob(choices.live(made.taught))
             # A choice that the mask forbids cannot be learnt.
             figures["imitation_loss"] = -(taught * (taught > MASKED_LOGIT / 2)).sum() / samples
             loss = loss + lesson.imitation * figures["imitation_loss"]
         if not lesson.cloning:
-            sample_of = choices.places // minibatch.chosen.shape[1]
-            advantages = ((minibatch.advantages - centre) / spread * minibatch.known)[sample_of]
+            sample_of = choices.places // made.chosen.shape[1]
+            chosen, log_probs, advantages = _tried(minibatch, choices, centre)
+            advantages = (advantages / spread * minibatch.target.known).index_select(1, sample_of)
             # Each head is clipped apart: the ratio of dozens of heads together would seldom be in range.
-            ratios = (
-                choices.log_prob(choices.live(minibatch.chosen)) - choices.live(minibatch.log_probs)
-            ).exp()
+            ratios = (choices.log_prob(chosen) - log_probs).exp()
             gain = torch.minimum(
                 ratios * advantages, ratios.clamp(1 - config.clip, 1 + config.clip) * advantages
             )
-            figures["entropy"] = choices.entropy().sum() / samples
+            # Where little is at stake an even bonus would outweigh the game, and elsewhere count for nothing.
+            suspense = made.suspense + _LEAST_SUSPENSE
+            figures["entropy"] = choices.entropy() @ suspense[sample_of] / samples
             figures["clipped"] = ((ratios - 1).abs() > config.clip).float().mean()
             loss = loss - gain.sum() / samples - lesson.entropy * figures["entropy"]
         return loss, {name: figure.detach() for name, figure in figures.items()}
+
+    def _value_error(self, target: Target) -> Tensor:
+        return ((self.critic(target.state) - target.returns).square() * target.known).sum()
+
+
+def _tried(minibatch: Minibatch, choices: Choices, centre: Tensor) -> tuple[Tensor, Tensor, Tensor]:
+    """For each action that was tried: the live heads' choices and log-probabilities, and the advantages."""
+    made = minibatch.decisions
+    chosen, log_probs = choices.live(made.chosen)[None].long(), choices.live(made.log_probs)[None]
+    advantages, others = (minibatch.advantages - centre)[None], minibatch.alternatives
+    if not others:
+        return chosen, log_probs, advantages
+    advantages = torch.cat([advantages + others.advantages[:1], others.advantages[1:]])
+    return torch.cat([chosen, others.chosen]), torch.cat([log_probs, others.log_probs]), advantages

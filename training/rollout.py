@@ -14,36 +14,41 @@ from ..engine.records import Array
 from ..envs.batch import Batch
 from .advantage import Estimates, Moment, estimate_advantages
 from .config import TrainingConfig
+from .minibatch import Decisions, Minibatch, Target, Unencoded, sift
 from .pool import LEARNER, Pool
+from .rehearsal import Rehearsals, compare, rehearse
 from .tables import Tables
-
-
-class Decisions(NamedTuple):
-    """What the learner saw and did, with a row for each sample."""
-
-    observation: Tensor
-    mask: Tensor
-    state: Tensor
-    scripted_rivals: Tensor
-    chosen: Tensor  # [samples, heads]
-    log_probs: Tensor
-    taught: Tensor  # the teacher's choices, if there is one
-
-
-class Minibatch(NamedTuple):
-    observed: Any  # encoded
-    chosen: Tensor
-    log_probs: Tensor
-    taught: Tensor
-    state: Any  # encoded. With the returns, it may be of other samples than the rest
-    advantages: Tensor
-    returns: Tensor
-    known: Tensor  # false where the rollout ended before anything came of the decision
 
 
 class Rollout(NamedTuple):
     minibatches: list[Minibatch]
     samples: int
+
+
+class Guidance(NamedTuple):
+    """How a rollout is played, and how much is made of it."""
+
+    teacher: Agent | None = None
+    teacher_plays: float = 0.0  # the share of decisions in which its action is the one played
+    keep: float = 1.0
+    rehearsals: int = 0
+
+
+class _Sight(NamedTuple):
+    """What the networks are given for the learner's rows."""
+
+    observed: Any
+    state: Any
+    unencoded: Unencoded | None  # only for sifting
+
+
+class _Step(NamedTuple):
+    moment: Moment
+    sight: Any  # None, like the decisions, if the learner was not to act
+    decisions: Any
+    rehearsals: Rehearsals | None
+    rest: Moment  # of the seats whose turns it ended
+    rest_state: Any
 
 
 def low_precision(device: str) -> AbstractContextManager[Any]:
@@ -66,94 +71,130 @@ class Collector:
         self.batch, self._policy, self._critic, self._pool = batch, policy, critic, pool
         self._config, self._random, self._device = config, random, torch.device(config.device)
         self._encode, self._encode_state = policy.encoder(batch), critic.encoder(batch)
-        self._tables = Tables(batch, pool, config.takeovers, random)
-        self.games_played = 0
+        self._shortcut, self._tables = critic.shortcut(batch), Tables(batch, pool, config, random)
         # Where seats take turns, a rollout must be long enough for each seat's next turn to come round.
         self._stretch = 1 if batch.simultaneous else batch.seats / 2
         batch.reset()
         self._tables.stagger(int(config.head_start * self._stretch))
 
-    @torch.no_grad()
-    def collect(self, steps: int, teacher: Agent | None, teacher_plays: float, keep: float = 1) -> Rollout:
-        """`teacher_plays` is the share of decisions in which the teacher's action is the one played.
+    @property
+    def games_played(self) -> int:
+        return self._tables.games_played
 
-        A step's samples come from different games, so they make a minibatch as they are.
-        """
-        batch, get, steps = self.batch, self.batch.device.get, int(steps * self._stretch)
-        made, moments = dict[int, Any](), list[Moment]()
+    @torch.no_grad()
+    def collect(self, count: int, guidance: Guidance) -> Rollout:
+        """A step's samples come from different games, so they make a minibatch as they are."""
         with low_precision(self._config.device):
-            for step in range(steps + 1):
-                turns = get(batch.turns())
-                to_act, actions = self._tables.to_act(turns), batch.default_actions()
-                rows = np.flatnonzero(to_act == LEARNER)
-                truth, state, moment = self._appraise(rows, turns)
-                if step < steps:
-                    if len(rows):
-                        placed = batch.device.put(rows)
-                        observed = self._encode(*(view := seen_by(batch, placed, self._device)))
-                        choices = self._decide(placed, observed, actions, teacher, teacher_plays)
-                        made[step] = (observed, *choices, state) if keep == 1 else (*view, *truth, *choices)
-                    seen = batch.step(actions, self._pool.decide(batch, to_act, actions))
-                    moment = moment._replace(reward=get(seen.reward).flatten(), done=get(seen.done).flatten())
-                    self.games_played += self._tables.reseat()
-                moments.append(moment)
+            steps = [self._step(guidance) for _ in range(int(count * self._stretch))]
+            moments = [*(moment for step in steps for moment in (step.moment, step.rest)), self._look()[-1]]
         estimates = estimate_advantages(moments, self._config)
-        learnable = [(made[step], estimates[step]) for step in made if estimates[step][2].any()]
-        samples = sum(int(known.sum()) for _, (_, _, known) in learnable)
-        if keep < 1 and learnable:
-            return Rollout(self._sift(learnable, int(keep * samples)), samples)
+        outcomes = zip(steps, estimates[::2], estimates[1::2], moments[2::2], strict=True)
+        if not (learnable := [outcome for outcome in outcomes if outcome[1].known.any()]):
+            return Rollout([], 0)
+        samples = sum(int(acted.known.sum()) for _, acted, *_ in learnable)
+        if guidance.keep < 1:
+            parts = [(step.sight.unencoded, step.decisions, acted) for step, acted, *_ in learnable]
+            encoders = self._encode, self._encode_state
+            minibatches = sift(parts, int(guidance.keep * samples), encoders, self._random)
+        else:
+            minibatches = [self._minibatch(step, acted, following) for step, acted, _, following in learnable]
+        rests = (
+            step.rest_state and self._target(step.rest_state, rested) for step, _, rested, _ in learnable
+        )
         return Rollout(
-            [Minibatch(*part, *map(self._tensor, outcome)) for part, outcome in learnable], samples
+            [part._replace(rests=rest) for part, rest in zip(minibatches, rests, strict=True)], samples
         )
 
-    def _sift(self, steps: list[tuple[Any, Estimates]], kept: int) -> list[Minibatch]:
-        """As many minibatches, but smaller. The policy learns from the largest advantages, which hold most
-        of what there is to learn. That choice would bias the critic, so it gets samples drawn at random."""
-        parts, outcomes = zip(*steps, strict=True)
-        every = Decisions(*map(torch.cat, zip(*parts, strict=True)))
-        advantages, returns, known = map(np.concatenate, zip(*outcomes, strict=True))
-        drawn = self._random.permutation(np.flatnonzero(known))
-        kept = max(kept, len(steps))
-        telling = self._random.permutation(drawn[np.argpartition(np.abs(advantages[drawn]), -kept)[-kept:]])
-        minibatches = list[Minibatch]()
-        for picks in np.array_split(np.stack([telling, drawn[:kept]]), len(steps), axis=1):
-            acted, judged = self._tensor(picks)
-            minibatches.append(
-                Minibatch(
-                    self._encode(every.observation[acted], every.mask[acted]),
-                    every.chosen[acted],
-                    every.log_probs[acted],
-                    every.taught[acted],
-                    self._encode_state(every.state[judged], every.scripted_rivals[judged]),
-                    *map(self._tensor, (advantages[picks[0]], returns[picks[1]], known[picks[0]])),
-                )
-            )
-        return minibatches
+    def _minibatch(self, step: _Step, estimates: Estimates, following: Moment) -> Minibatch:
+        return Minibatch(
+            step.sight.observed,
+            step.decisions,
+            self._tensor(estimates.advantages),
+            self._target(step.sight.state, estimates),
+            step.rehearsals and compare(step.rehearsals, step.moment, following, self._config.discount),
+        )
+
+    def _target(self, state: Any, estimates: Estimates) -> Target:
+        return Target(state, self._tensor(estimates.returns), self._tensor(estimates.known))
+
+    def _step(self, guidance: Guidance) -> _Step:
+        batch, decisions, rehearsals = self.batch, None, None
+        to_act, sight, moment = self._look(sifting=guidance.keep < 1)
+        orders = self._pool.decide(batch, to_act, actions := batch.default_actions())
+        if sight:
+            rows = batch.device.put(np.flatnonzero(to_act == LEARNER))
+            choices = Choices(self._policy(sight.observed))
+            decisions = self._decide(rows, choices, actions, moment, guidance)
+            if guidance.rehearsals:
+                rehearsals = self._rehearse(rows, choices, actions, moment, guidance.rehearsals)
+        batch.step(actions, orders)
+        reward, done = self._tables.settle()
+        moment = moment._replace(reward=reward, done=done)
+        return _Step(moment, sight, decisions, rehearsals, *self._rest(moment))
+
+    def _look(self, sifting: bool = False) -> tuple[Array, _Sight | None, Moment]:
+        """Who is to act in each row, and what the learner sees and expects in its own."""
+        batch, get, sight = self.batch, self.batch.device.get, None
+        to_act = self._tables.to_act(turns := get(batch.turns()))
+        rows = np.flatnonzero(to_act == LEARNER)
+        games = rows // batch.actors
+        chairs = games * batch.seats + get(batch.seen.seat).ravel()[rows]
+        if len(rows):
+            observed = self._encode(*(view := seen_by(batch, batch.device.put(rows), self._device)))
+            if self._shortcut and not sifting:
+                sight = _Sight(observed, self._shortcut(observed, self._scripted_rivals(chairs)), None)
+            else:
+                state = self._encode_state(*(truth := self._truth(chairs)))
+                sight = _Sight(observed, state, Unencoded(*view, *truth) if sifting else None)
+        return to_act, sight, self._appraise(chairs, turns[games], sight and sight.state)
+
+    def _rest(self, moment: Moment) -> tuple[Moment, Any]:
+        """The critic also judges a seat whose turn has just ended, so that its last decisions are not blamed
+        for all that its rivals then do. That moment counts as part of the next turn."""
+        games, seats = np.divmod(moment.chairs, self.batch.seats)
+        goes_on = (self.batch.device.get(self.batch.seen.seat)[games] == seats[:, None]).any(1)
+        rests = ~(goes_on | moment.done[moment.chairs])
+        state = self._encode_state(*self._truth(moment.chairs[rests])) if rests.any() else None
+        return self._appraise(moment.chairs[rests], moment.turns[rests] + 1, state), state
+
+    def _truth(self, chairs: Array) -> tuple[Tensor, Tensor]:
+        state = self.batch.state(*np.divmod(chairs, self.batch.seats))
+        return self._tensor(state), self._scripted_rivals(chairs)
+
+    def _scripted_rivals(self, chairs: Array) -> Tensor:
+        return self._tensor(self._tables.scripted_rivals[chairs // self.batch.seats])
+
+    def _appraise(self, chairs: Array, turns: Array, state: Any) -> Moment:
+        values = self._critic(state).cpu().numpy() if len(chairs) else np.zeros(0, np.float32)
+        nothing = np.zeros(self.batch.games * self.batch.seats, np.float32)
+        return Moment(chairs, turns, values, nothing, nothing > 0)
+
+    def _decide(
+        self, rows: Array, choices: Choices, actions: Array, moment: Moment, guidance: Guidance
+    ) -> Decisions:
+        batch, shape = self.batch, (len(rows), len(self.batch.heads))
+        chosen, taught = choices.sample(uniforms_for(choices, batch, rows, 0)), None
+        if guidance.teacher:
+            guidance.teacher.decide(batch, rows, actions, {})
+            taught = self._tensor(batch.by_row(actions)[rows])
+            follows = self._tensor(self._random.random(len(rows)) < guidance.teacher_plays)
+            chosen = torch.where(follows[choices.places // shape[1]], choices.live(taught), chosen)
+        made, log_probs = play(choices, chosen, batch, rows, actions), choices.log_prob(chosen)
+        suspense = self._tensor(self._tables.note_values(moment.chairs, moment.values))
+        return Decisions(
+            made, choices.by_head(log_probs, *shape), made if taught is None else taught, suspense
+        )
+
+    def _rehearse(
+        self, rows: Array, choices: Choices, actions: Array, moment: Moment, count: int
+    ) -> Rehearsals:
+        rivals = self._scripted_rivals(moment.chairs)
+
+        def appraise(states: Array) -> Tensor:
+            return self._config.discount * self._critic(self._encode_state(self._tensor(states), rivals))
+
+        uniforms = self._tensor(self._random.random((count, len(choices.places)), np.float32))
+        return rehearse(self.batch, rows, choices, actions, uniforms, appraise)
 
     def _tensor(self, array: Array) -> Tensor:
         return torch.as_tensor(array, device=self._device)
-
-    def _appraise(self, rows: Array, turns: Array) -> tuple[tuple[Tensor, ...], Any, Moment]:
-        """What the critic sees, before and after encoding, and its values."""
-        batch, truth, state, values = self.batch, (), None, np.zeros(0, np.float32)
-        games, seats = rows // batch.actors, batch.device.get(batch.seen.seat).ravel()[rows]
-        if len(rows):
-            truth = self._tensor(batch.state(games, seats)), self._tensor(self._tables.scripted_rivals[games])
-            values = self._critic(state := self._encode_state(*truth)).cpu().numpy()
-        nothing = np.zeros(batch.games * batch.seats, np.float32)
-        return truth, state, Moment(games * batch.seats + seats, turns[games], values, nothing, nothing > 0)
-
-    def _decide(
-        self, rows: Array, observed: Any, actions: Array, teacher: Agent | None, teacher_plays: float
-    ) -> tuple[Tensor, Tensor, Tensor]:
-        """The choices, their log-probabilities and the teacher's choices, each as [samples, heads]."""
-        batch, choices = self.batch, Choices(self._policy(observed))
-        shape = len(rows), len(batch.heads)
-        chosen, taught = choices.sample(uniforms_for(choices, batch, rows, 0)), None
-        if teacher:
-            teacher.decide(batch, rows, actions, {})
-            taught = self._tensor(batch.by_row(actions)[rows])
-            follows = self._tensor(self._random.random(len(rows)) < teacher_plays)
-            chosen = torch.where(follows[choices.places // shape[1]], choices.live(taught), chosen)
-        made = play(choices, chosen, batch, rows, actions)
-        return made, choices.by_head(choices.log_prob(chosen), *shape), made if taught is None else taught

@@ -170,16 +170,25 @@ class Run:
         return figures
 
     def _first_networks(self, fresh: bool) -> tuple[Policy, Critic]:
-        config, critic = self.config, None
+        """Stored networks keep their width. They can gain depth, as a new layer starts with little say."""
+        config, stored = self.config, ()
         if fresh and config.start_from:
             source = checkpoint_path(config.start_from, self._game)
             policy, description = load_policy(source)
             if description.game != self._game:
                 raise InputError(f"start_from: {config.start_from} was trained on {description.game}")
-            config.width, config.depth, critic = policy.width, policy.depth, load_critic(source, description)
-        else:
-            policy = new_policy(self._game, config.width, config.depth)
-        return policy.train(), critic or new_critic(self._game, config.width, config.depth)
+            config.width, config.depth = policy.width, max(policy.depth, config.depth)
+            stored = policy, (critic := load_critic(source, description))
+            if critic and critic.depth:
+                config.critic_depth = max(critic.depth, config.critic_depth or 0)
+        critic_depth = config.depth if config.critic_depth is None else config.critic_depth
+        networks = (
+            new_policy(self._game, config.width, config.depth),
+            new_critic(self._game, config.width, critic_depth),
+        )
+        for network, start in zip(networks, stored, strict=False):
+            network.load_state_dict(start.state_dict() if start else {}, strict=False)
+        return networks
 
     def save(self) -> None:
         self._saved_at = self.tally.seconds

@@ -20,11 +20,11 @@ from ..agents.checkpoint import (
 )
 from ..engine.inputs import InputError, Json, blame, validate
 from .config import TrainingConfig
+from .optimiser import blank_state
 from .pool import Pool
 from .ppo import Learner
 
 RUN_FILE = "run.safetensors"
-_MOMENTS = ("exp_avg", "exp_avg_sq", "step")
 
 
 @dataclass
@@ -48,9 +48,8 @@ def save_run(
     folder: Path, game: str, config: TrainingConfig, tally: Tally, learner: Learner, pool: Pool
 ) -> None:
     tensors = _prefixed("weights", learner.state_dict())
-    states = {name: learner.optimiser.state.get(weight) for name, weight in learner.named_parameters()}
-    for moment in _MOMENTS:
-        tensors |= _prefixed(moment, {name: state[moment] for name, state in states.items() if state})
+    for name, weight in learner.named_parameters():
+        tensors |= {f"{part}/{name}": tensor for part, tensor in learner.optimiser.state[weight].items()}
     for index, snapshot in enumerate(pool.snapshots):
         tensors |= _prefixed(f"snapshot{index}/policy", snapshot.policy.state_dict(), ".")
     training = training_notes(config, tally)
@@ -63,7 +62,7 @@ def save_run(
     description = describe(game, learner.policy, learner, training | {"pool": opponents})
     write_checkpoint(folder / RUN_FILE, description.model_copy(update={"kind": "run"}), tensors)
     save_policy(folder / POLICY_FILE, game, learner.policy, training)
-    save_critic(folder / CRITIC_FILE, game, learner.policy, learner.critic)
+    save_critic(folder / CRITIC_FILE, game, learner.critic)
 
 
 class SavedRun:
@@ -94,12 +93,12 @@ class SavedRun:
             np.array(saved["games"]),
             saved["snapshots_taken"],
         )
-        moments = {moment: self._part(moment, learner) for moment in _MOMENTS}
         for name, weight in learner.named_parameters():
-            if name in moments["step"]:
-                learner.optimiser.state[weight] = {
-                    moment: moments[moment][name].to(weight.device) for moment in _MOMENTS
-                }
+            state = blank_state(weight)
+            stored = {part: self._tensors.get(f"{part}/{name}", blank) for part, blank in state.items()}
+            # A layer that has gained features finds its axes anew.
+            if all(stored[part].shape == blank.shape for part, blank in state.items()):
+                learner.optimiser.state[weight] = {part: state[part].copy_(stored[part]) for part in state}
 
     def _part(self, prefix: str, learner: torch.nn.Module) -> dict[str, Tensor]:
         named = ((*name.split("/", 1), tensor) for name, tensor in self._tensors.items())

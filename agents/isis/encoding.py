@@ -7,13 +7,52 @@ import torch
 from torch import Tensor
 
 from ...engine.isis.board import PLACES, window_offset
-from ...engine.isis.constants import MAX_CARGO, UNITS_PER_ROUND
+from ...engine.isis.constants import ENERGEL, MAX_CARGO, RESOURCES, ROUNDS, UNITS_PER_ROUND
+from ...engine.isis.routes import BANDS
+from ...envs.isis import features
 from ...envs.isis.actions import FLEET_HEADS, SYSTEM_HEADS, system_heads
 from ...envs.isis.batch import IsisBatch
-from ...envs.isis.features import COORDINATE_SCALE, MONTHS_SCALE, PLANES
-from ..network import mask_logits
+from ...envs.isis.features import CARGO_SCALE, COORDINATE_SCALE, MONTHS_SCALE, PLANES
+from ...envs.layout import FEATURE_BOUND, Layout
+from ..network import SCRIPTED_RIVALS, mask_logits, qualified_names, sum_by
+from .neighbours import NEAR_MONTHS, within_months
 
-TRIP_FEATURES = ("there", "next_month", "in_two_months", "months")
+_USUAL_NEIGHBOURS = 2
+
+
+def _nearby_names(*names: str) -> list[str]:
+    """Sums over the other systems within each number of months."""
+    names = ("own", "hostile", "unowned", "foreign_energel", *names)
+    return [f"within_{months + 1}.{name}" for months in range(NEAR_MONTHS) for name in names]
+
+
+OVERVIEW_FEATURES = [*qualified_names(features.RaceFeatures, features.SummaryFeatures), "strength_of_habits"]
+SYSTEM_FEATURES = [
+    *qualified_names(features.PlaceFeatures, features.IntelFeatures),
+    *_nearby_names("unscanned"),
+]
+FLEET_FEATURES = [
+    *qualified_names(features.FleetFeatures),
+    *(f"{kind}_{resource}" for kind in ("shortage", "companions_cargo") for resource in range(RESOURCES)),
+]
+TRIP_FEATURES = (
+    "there",
+    "next_month",
+    "in_two_months",
+    "months",
+    "allies_by_then",
+    "foes_by_then",
+    "blackout",
+)
+TRUE_OVERVIEW_FEATURES = [
+    *qualified_names(features.RaceFeatures),
+    *(f"{side}.{name}" for side in ("own", "rivals") for name in qualified_names(features.SideFeatures)),
+    SCRIPTED_RIVALS,
+]
+TRUE_SYSTEM_FEATURES = [
+    *qualified_names(features.PlaceFeatures, features.ContestFeatures, features.ReadinessFeatures),
+    *_nearby_names(),
+]
 
 
 class Encoded(NamedTuple):
@@ -37,7 +76,7 @@ class Encoded(NamedTuple):
 
 class Encoder:
     def __init__(self, batch: IsisBatch) -> None:
-        self._layout, self._heads = batch.layout, len(batch.heads)
+        self._layout, self._heads, self._is_hex = batch.layout, len(batch.heads), _is_hex(batch)
         self._max_fleets, self._systems = batch.layout.blocks["routes"].shape
         self._fleet_choices = int(batch.head_starts[FLEET_HEADS])
         self._height, self._width = batch.layout.blocks["terrain"].shape
@@ -57,15 +96,19 @@ class Encoder:
         system_places = self._max_fleets * FLEET_HEADS + SYSTEM_HEADS * torch.arange(
             self._systems, device=device
         )
+        hostile, freshness = self._of(blocks, "places", "hostile"), self._of(blocks, "intel", "freshness")
+        around = _surroundings(self._layout, observation, self._is_hex, hostile * (1 - freshness))
+        habits = self._of(blocks, "summary", "habits_0", ROUNDS * RESOURCES).norm(dim=1, keepdim=True)
+        sector = self._sectors(fleets)
         return Encoded(
-            overview=torch.cat([blocks["race"], blocks["summary"]], 1),
-            systems=torch.cat([blocks["places"], blocks["intel"]], 2),
-            fleets=fleets,
+            overview=torch.cat([blocks["race"], blocks["summary"], habits], 1),
+            systems=torch.cat([blocks["places"], blocks["intel"], *around], 2),
+            fleets=torch.cat([fleets, *self._supplies(fleets, owner, sector, samples)], 1),
             owner=owner,
             nearest=owner * self._systems + months.argmin(1),
-            trips=torch.stack([months == 0, months == 1, months == 2, months.clamp(max=8) / MONTHS_SCALE], 2),
-            hp=self._column(fleets, "hp")[:, None],
-            nearby=self._nearby(observation, owner, fleets),
+            trips=self._trips(blocks, fleets, owner, months),
+            hp=self._of_fleets(fleets, "hp"),
+            nearby=self._nearby(observation, owner, sector),
             fleet_masks=mask_logits(fleet_masks.T.contiguous()),
             system_masks=mask_logits(system_masks.T.contiguous()),
             fleet_places=owner * self._heads + slot * FLEET_HEADS,
@@ -76,15 +119,66 @@ class Encoder:
             plans=self._plans.to(device),
         )
 
-    def _column(self, fleets: Tensor, feature: str) -> Tensor:
-        return fleets[:, self._layout.blocks["fleets"].features.index(feature)]
+    def _of(self, blocks: dict[str, Tensor], block: str, first: str, count: int = 1) -> Tensor:
+        """A run of features."""
+        return blocks[block].narrow(-1, self._layout.blocks[block].features.index(first), count)
 
-    def _nearby(self, observation: Tensor, owner: Tensor, fleets: Tensor) -> Tensor:
+    def _of_fleets(self, fleets: Tensor, first: str, count: int = 1) -> Tensor:
+        return self._of({"fleets": fleets}, "fleets", first, count)
+
+    def _sectors(self, fleets: Tensor) -> Tensor:
+        column, row = self._of_fleets(fleets, "column", 2).unbind(1)
+        return ((row * self._width + column) * COORDINATE_SCALE).long()
+
+    def _supplies(self, fleets: Tensor, owner: Tensor, sector: Tensor, samples: int) -> tuple[Tensor, Tensor]:
+        """How far a fleet is short of a round's units of each resource, and what the others there carry."""
+        cargo, sectors = self._of_fleets(fleets, "cargo_0", RESOURCES), self._height * self._width
+        stacks = sum_by(stack := owner * sectors + sector, cargo, samples * sectors).index_select(0, stack)
+        return (1 - cargo * (CARGO_SCALE / UNITS_PER_ROUND)).relu_(), ((stacks - cargo) / 2).clamp_(max=3)
+
+    def _trips(self, blocks: dict[str, Tensor], fleets: Tensor, owner: Tensor, months: Tensor) -> Tensor:
+        """The forces that could be there when the fleet arrives, and whether its Energel lasts the way."""
+        near, hp = months < BANDS - 1, self._of_fleets(fleets, "hp") / 2
+        systems = owner[:, None] * self._systems + torch.arange(self._systems, device=owner.device)
+        bands = systems * (BANDS - 1) + months.long().clamp_(1, BANDS - 2)
+        allies, foes = (
+            self._of(blocks, "intel", side, BANDS - 1).cumsum(2).take(bands)
+            for side in ("own_hp_0", "hostile_hp_0")
+        )
+        energel = self._of_fleets(fleets, f"cargo_{ENERGEL}") * CARGO_SCALE
+        arrival = [months == 0, months == 1, months == 2, months.clamp(max=8) / MONTHS_SCALE]
+        return torch.stack([*arrival, allies - hp * near, foes, months > energel - 0.5], 2)
+
+    def _nearby(self, observation: Tensor, owner: Tensor, here: Tensor) -> Tensor:
         """What is read for a sector off the board does not matter, as moving there is masked."""
         sectors = self._height * self._width
-        here = (self._column(fleets, "row") * self._width + self._column(fleets, "column")) * COORDINATE_SCALE
-        around = (here.long() + self._steps.to(owner.device)[:, None]).clamp_(0, sectors - 1)
+        around = (here + self._steps.to(owner.device)[:, None]).clamp_(0, sectors - 1)
         around += owner * self._layout.size + self._layout.size - len(PLANES) * sectors
         flat, around = observation.reshape(-1), around.flatten()
         planes = [flat[plane * sectors :].index_select(0, around) for plane in range(len(PLANES))]
         return torch.stack(planes).view(len(PLANES), len(self._steps), len(owner))
+
+
+def encode_state(batch: IsisBatch, state: Tensor, scripted_rivals: Tensor) -> tuple[Tensor, Tensor]:
+    """For the critic: the overview and the systems."""
+    blocks = batch.state_layout.views(state)
+    overview = torch.cat([blocks["race"], blocks["sides"].flatten(1), scripted_rivals[:, None]], 1)
+    around = _surroundings(batch.state_layout, state, _is_hex(batch))
+    return overview, torch.cat([blocks["places"], blocks["contests"], blocks["readiness"], *around], 2)
+
+
+def _is_hex(batch: IsisBatch) -> bool:
+    return batch.scenario.opening.grid == "hex"
+
+
+def _surroundings(layout: Layout, flat: Tensor, is_hex: bool, *more: Tensor) -> tuple[Tensor, ...]:
+    """The features of `_nearby_names`, as [S, K, features] for each number of months."""
+    blocks = layout.views(flat)
+    places = dict(zip(layout.blocks["places"].features, blocks["places"].unbind(2), strict=True))
+    columns, rows = (places[name] * COORDINATE_SCALE for name in ("column", "row"))
+    near = within_months(blocks["terrain"] * PLANES["terrain"], columns, rows, is_hex)
+    own, hostile = places["own"], places["hostile"]
+    kinds = torch.stack([own, hostile, 1 - own - hostile, (1 - own) * places[f"income_{ENERGEL}"]], 2)
+    return (
+        (near.float() @ (torch.cat([kinds, *more], 2) / _USUAL_NEIGHBOURS)).clamp_(max=FEATURE_BOUND).unbind()
+    )

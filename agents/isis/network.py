@@ -1,6 +1,7 @@
 """The Isis policy and critic. Fleets share their weights, as do systems, so any map fits."""
 
 from collections.abc import Callable
+from functools import partial
 from typing import Any
 
 import torch
@@ -9,7 +10,6 @@ from torch import Tensor, nn
 from ...engine.isis.constants import RESOURCES, ROUNDS
 from ...envs.isis import actions, features
 from ..network import (
-    SCRIPTED_RIVALS,
     Critic,
     HeadGroup,
     NamedLinear,
@@ -17,9 +17,9 @@ from ..network import (
     Refinement,
     Review,
     output_layer,
-    qualified_names,
     sum_by,
 )
+from . import encoding
 from .encoding import TRIP_FEATURES, Encoded, Encoder
 
 _FLEET_SCALE = 8  # a usual number of fleets
@@ -78,13 +78,9 @@ class IsisPolicy(Policy):
     def __init__(self, width: int, depth: int) -> None:
         super().__init__(width, depth)
         system, trip = 3 * width // 4, width // 4
-        self.read_overview = NamedLinear(
-            qualified_names(features.RaceFeatures, features.SummaryFeatures), width
-        )
-        self.read_system = NamedLinear(
-            qualified_names(features.PlaceFeatures, features.IntelFeatures), system
-        )
-        self.read_fleet = NamedLinear(qualified_names(features.FleetFeatures), width)
+        self.read_overview = NamedLinear(encoding.OVERVIEW_FEATURES, width)
+        self.read_system = NamedLinear(encoding.SYSTEM_FEATURES, system)
+        self.read_fleet = NamedLinear(encoding.FLEET_FEATURES, width)
         self.read_trip = NamedLinear(TRIP_FEATURES, trip)
         self.council = nn.Linear(width + system + width, width)
         self.brief_systems, self.brief_fleets = nn.Linear(width, system), nn.Linear(width, width)
@@ -165,17 +161,10 @@ class IsisPolicy(Policy):
 
 class IsisCritic(Critic):
     def __init__(self, width: int, depth: int) -> None:
-        super().__init__()
-        sides = [
-            f"{side}.{name}" for side in ("own", "rivals") for name in qualified_names(features.SideFeatures)
-        ]
+        super().__init__(width, depth)
         system = 3 * width // 4
-        self.read_overview = NamedLinear(
-            [*qualified_names(features.RaceFeatures), *sides, SCRIPTED_RIVALS], width
-        )
-        self.read_system = NamedLinear(
-            qualified_names(features.PlaceFeatures, features.ContestFeatures), system
-        )
+        self.read_overview = NamedLinear(encoding.TRUE_OVERVIEW_FEATURES, width)
+        self.read_system = NamedLinear(encoding.TRUE_SYSTEM_FEATURES, system)
         self.judge = nn.Sequential(
             nn.Linear(width + system, 2 * width),
             nn.ReLU(),
@@ -188,14 +177,7 @@ class IsisCritic(Critic):
 
     @staticmethod
     def encoder(batch: Any) -> Callable[[Tensor, Tensor], tuple[Tensor, Tensor]]:
-        layout = batch.state_layout
-
-        def encode(state: Tensor, scripted_rivals: Tensor) -> tuple[Tensor, Tensor]:
-            blocks = layout.views(state)
-            overview = torch.cat([blocks["race"], blocks["sides"].flatten(1), scripted_rivals[:, None]], 1)
-            return overview, torch.cat([blocks["places"], blocks["contests"]], 2)
-
-        return encode
+        return partial(encoding.encode_state, batch)
 
     def forward(self, encoded: tuple[Tensor, Tensor]) -> Tensor:
         overview, systems = self.read_overview(encoded[0]).relu_(), self.read_system(encoded[1]).relu()

@@ -1,12 +1,16 @@
 """From flat observations to the graph that the network works on: the frontier, and the fronts across it."""
 
+import math
 from functools import lru_cache
 from typing import NamedTuple
 
+import numpy as np
 import torch
 from torch import Tensor
 
+from ...engine.jaehadar.odds import odds_on
 from ...engine.jaehadar.state import Stage
+from ...envs.batch import Batch
 from ...envs.jaehadar.actions import ALL, DONE, HALF, ONE, SHARES, attack_choice, reinforce_choice
 from ...envs.jaehadar.features import (
     COUNT_SCALE,
@@ -19,23 +23,30 @@ from ...envs.jaehadar.features import (
     squashed,
     unsquashed,
 )
-from ...envs.layout import Layout, feature_names
+from ...envs.layout import feature_names
 from ..network import qualified_names
+from . import outlook
+from .marches import room_for_marches
 
 _PROVINCE, _REGION, _TURN = map(feature_names, (ProvinceFeatures, RegionFeatures, TurnFeatures))
 _INDICES = 2  # a province's last features, which are looked up and not read
 
 # The features after the first records are the thresholds that the rules turn on.
-OVERVIEW_FEATURES = [*qualified_names(TurnFeatures), "each_point"]
-REGION_FEATURES = [*qualified_names(RegionFeatures), "held", "one_missing", "held_by_rival"]
+OVERVIEW_FEATURES = [*qualified_names(TurnFeatures), "each_point", *qualified_names(outlook.TurnOutlook)]
+REGION_FEATURES = [
+    *qualified_names(RegionFeatures),
+    *("held", "one_missing", "held_by_rival"),
+    *qualified_names(outlook.RegionOutlook),
+]
+FACTION_FEATURES = qualified_names(FactionFeatures, outlook.FactionOutlook)
 PROVINCE_FEATURES = [
     *qualified_names(ProvinceFeatures)[:-_INDICES],
     *REGION_FEATURES,
-    *qualified_names(FactionFeatures),
+    *FACTION_FEATURES,
     *("lone_division", "own_capital"),
+    *qualified_names(outlook.ProvinceOutlook),
 ]
-FACTION_FEATURES = qualified_names(FactionFeatures)
-FRONT_FEATURES = qualified_names(FrontFeatures)
+FRONT_FEATURES = qualified_names(FrontFeatures, outlook.FrontOutlook)
 
 # A front has a score for each share of the points and one for attacking at once; a province has one for each
 # share of the points and of the reserve; DONE has one for each stage.
@@ -65,27 +76,51 @@ class Graph(NamedTuple):
     choices: int
 
 
-def read_frontier(layout: Layout, observation: Tensor) -> Frontier:
-    blocks = layout.views(observation)
+def read_blocks(batch: Batch, observation: Tensor) -> dict[str, Tensor]:
+    """The observation's blocks, and those of its outlook."""
+    layout, device, samples = batch.layout, batch.device, len(observation)
+    blocks, names = layout.views(observation), outlook.Outlook._fields
+    widths = [len(feature_names(record)) for record in outlook.RECORDS]
+    shapes = [(*blocks[name].shape[:-1], width) for name, width in zip(names, widths, strict=True)]
+    out = tuple(device.empty((samples, math.prod(shape[1:])), np.float32) for shape in shapes)
+    notes = room_for_marches(blocks["provinces"].shape[1], blocks["borders"].shape[1])
+    seen = device.put(observation.to(device.memory), np.float32)
+    device.run(outlook.look_ahead, np.arange(samples), seen, layout.bounds, odds_on(device), notes, out)
+    return blocks | {
+        f"{name}_outlook": torch.as_tensor(array, device=observation.device).view(shape)
+        for name, array, shape in zip(names, out, shapes, strict=True)
+    }
+
+
+def _rows(table: Tensor, sample: Tensor, number: Tensor) -> Tensor:
+    """`table[sample, number]`, several times quicker, also from a block in the midst of an observation."""
+    (samples, rows, width), (apart, step, _) = table.shape, table.stride()
+    windows = table.as_strided((max((samples - 1) * apart + (rows - 1) * step + 1, 0), width), (1, 1))
+    return windows.index_select(0, sample * apart + number * step)
+
+
+def read_frontier(blocks: dict[str, Tensor]) -> Frontier:
     sample, number = blocks["provinces"][..., _PROVINCE.index("frontier")].nonzero(as_tuple=True)
-    provinces, regions, turn = blocks["provinces"][sample, number], blocks["regions"], blocks["turn"]
+    provinces, regions, turn = _rows(blocks["provinces"], sample, number), blocks["regions"], blocks["turn"]
+    factions = torch.cat([blocks["factions"], blocks["factions_outlook"]], 2)
     owner, region = (provinces[:, -_INDICES:] * INDEX_SCALE).long().unbind(1)
     missing, rival_missing = (regions[..., _REGION.index(name)] for name in ("missing", "rival_missing"))
     thresholds = [missing == 0, missing == 1 / COUNT_SCALE, rival_missing == 0]
-    regions = torch.cat([regions, torch.stack(thresholds, 2)], 2)
+    regions = torch.cat([regions, torch.stack(thresholds, 2), blocks["regions_outlook"]], 2)
     own, hostile, divisions, capital = (
         provinces[:, _PROVINCE.index(name)] for name in ("own", "hostile", "divisions", "capital")
     )
     features = [
         provinces[:, :-_INDICES],
-        regions[sample, region],
-        blocks["factions"][sample, owner] * hostile[:, None],
-        torch.stack([divisions < squashed(1.5), capital > 0], 1),
+        _rows(regions, sample, region),
+        _rows(factions, sample, owner) * hostile[:, None],
+        torch.stack([divisions < squashed(1.5), capital > 0], 1).float(),
+        _rows(blocks["provinces_outlook"], sample, number),
     ]
     each_point = 1 / unsquashed(turn[:, _TURN.index("points"), None]).clamp(min=1)
     return Frontier(
-        torch.cat([turn, each_point], 1),
-        blocks["factions"],
+        torch.cat([turn, each_point, blocks["turn_outlook"]], 1),
+        factions,
         regions,
         torch.cat(features, 1),
         sample,
@@ -94,8 +129,8 @@ def read_frontier(layout: Layout, observation: Tensor) -> Frontier:
     )
 
 
-def read_graph(layout: Layout, observation: Tensor, mask: Tensor) -> Graph:
-    frontier, blocks = read_frontier(layout, observation), layout.views(observation)
+def read_graph(batch: Batch, observation: Tensor, mask: Tensor) -> Graph:
+    frontier = read_frontier(blocks := read_blocks(batch, observation))
     own = blocks["provinces"][..., _PROVINCE.index("own")]
     (samples, provinces), borders = own.shape, blocks["borders"].shape[1]
     ends = (blocks["borders"] * INDEX_SCALE).long()
@@ -116,7 +151,8 @@ def read_graph(layout: Layout, observation: Tensor, mask: Tensor) -> Graph:
     ]
     whose, choice, timely = map(torch.cat, zip(*runs, strict=True))
     scores = (timely & (mask[whose, choice] != 0)).nonzero()[:, 0]
-    fronts, places = blocks["fronts"][sample, border], (choice * samples + whose)[scores]
+    fronts = torch.cat([_rows(blocks[name], sample, border) for name in ("fronts", "fronts_outlook")], 1)
+    places = (choice * samples + whose)[scores]
     return Graph(frontier, fronts, listed[sample[:, None], ends].flatten(), scores, places, mask.shape[1])
 
 

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from functools import partial
+from typing import Any
 
 import torch
 from torch import Tensor, nn
@@ -73,7 +74,7 @@ class JaeHadarPolicy(Policy):
 
     @staticmethod
     def encoder(batch: Batch) -> Callable[[Tensor, Tensor], Graph]:
-        return partial(encoding.read_graph, batch.layout)
+        return partial(encoding.read_graph, batch)
 
     def forward(self, encoded: Graph) -> list[HeadGroup]:
         """Provinces inform the fronts, which inform the provinces, which inform the fronts again."""
@@ -103,7 +104,7 @@ def _add_ends(fronts: Tensor, layer: nn.Linear, provinces: Tensor, ends: Tensor)
 
 class JaeHadarCritic(Critic):
     def __init__(self, width: int, depth: int) -> None:
-        super().__init__()
+        super().__init__(width, depth)
         province, region = 3 * width // 4, width // 2
         self.read_overview = NamedLinear([*encoding.OVERVIEW_FEATURES, SCRIPTED_RIVALS], width)
         self.read_province = NamedLinear(encoding.PROVINCE_FEATURES, province)
@@ -121,11 +122,15 @@ class JaeHadarCritic(Critic):
 
     @staticmethod
     def encoder(batch: Batch) -> Callable[[Tensor, Tensor], Frontier]:
-        def encode(state: Tensor, scripted_rivals: Tensor) -> Frontier:
-            frontier = encoding.read_frontier(batch.state_layout, state)
-            return frontier._replace(overview=torch.cat([frontier.overview, scripted_rivals[:, None]], 1))
+        return lambda state, rivals: _with_rivals(
+            encoding.read_frontier(encoding.read_blocks(batch, state)), rivals
+        )
 
-        return encode
+    @staticmethod
+    def shortcut(batch: Any) -> Callable[[Graph, Tensor], Frontier] | None:
+        return (
+            None if batch.scenario.opening.fog else lambda graph, rivals: _with_rivals(graph.frontier, rivals)
+        )
 
     def forward(self, encoded: Frontier) -> Tensor:
         overview = self.read_overview(encoded.overview).relu_()
@@ -138,6 +143,10 @@ class JaeHadarCritic(Critic):
             overview = review(overview, _pool(encoded, provinces), regions, rivals)
             provinces = refinement(provinces, [], overview, encoded.sample)
         return self.judge(torch.cat([overview, _pool(encoded, provinces), regions], 1))[:, 0].float()
+
+
+def _with_rivals(frontier: Frontier, scripted_rivals: Tensor) -> Frontier:
+    return frontier._replace(overview=torch.cat([frontier.overview, scripted_rivals[:, None]], 1))
 
 
 POLICY, CRITIC = JaeHadarPolicy, JaeHadarCritic

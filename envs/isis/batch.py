@@ -133,9 +133,11 @@ class IsisBatch(Batch):
 
     def _game_arrays(self) -> tuple[Array, ...]:
         games, known = self.arrays, self.knowledge
-        maps = (games.sectors, known.routes, self._terrain) if self.has_random_maps else ()
         pieces = games.state, games.empires, games.systems, games.fleets, games.findings, games.battles
-        return *pieces, known.memory, known.standings, known.systems, known.contacts, known.looked, *maps
+        return *pieces, known.memory, known.standings, known.systems, known.contacts, known.looked
+
+    def _map_arrays(self) -> tuple[Array, ...]:
+        return (self.arrays.sectors, self.knowledge.routes, self._terrain) if self.has_random_maps else ()
 
     def _guess_secrets(self, games: Array, seat: int, random: np.random.Generator) -> None:
         guess_secrets(self.arrays, self.knowledge, games, seat, random)

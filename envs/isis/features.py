@@ -12,6 +12,7 @@ from ..layout import Block, Feature, Layout
 
 COORDINATE_SCALE = 16.0
 MONTHS_SCALE = 4.0
+CARGO_SCALE = 10.0
 _FRESH = float(FORGOTTEN_AFTER)
 PLANES = {"terrain": 2.0, "freshness": _FRESH, "hostile_hp": 50.0}
 
@@ -78,7 +79,7 @@ class IntelFeatures:
 class FleetFeatures:
     present: Feature
     hp: Annotated[Feature, 25.0]
-    cargo: Annotated[Three, 10.0]
+    cargo: Annotated[Three, CARGO_SCALE]
     mettle: Annotated[Feature, 5.0]
     column: Annotated[Feature, COORDINATE_SCALE]
     row: Annotated[Feature, COORDINATE_SCALE]
@@ -110,6 +111,19 @@ class ContestFeatures:
     hostile_hp: Annotated[Four, 50.0]
     own_supplies: Annotated[Four, 50.0]
     hostile_supplies: Annotated[Four, 50.0]
+
+
+class ReadinessFeatures:
+    """More about a system: what the sides know of it, and the state of the forces up to two months away."""
+
+    freshness: Annotated[Feature, _FRESH]
+    rivals_freshness: Annotated[Feature, _FRESH]  # the best informed one's
+    known_hostile_hp: Annotated[Three, 50.0]
+    own_vigour: Annotated[Three, 50.0]  # HP, as far as holds can feed it, and Mettle
+    hostile_vigour: Annotated[Three, 50.0]
+    own_starving_hp: Annotated[Three, 50.0]  # with Energel for two months at most
+    hostile_starving_hp: Annotated[Three, 50.0]
+    holders_hp: Annotated[Three, 50.0]  # of the rival that owns it
 
 
 class TrueFleetFeatures:
@@ -146,4 +160,5 @@ def state_layout(opening: Position) -> Layout:
         contests=Block.of(ContestFeatures, systems),
         fleets=Block.of(TrueFleetFeatures, seats * opening.max_fleets),
         terrain=Block((len(opening.board), opening.width), usual=PLANES["terrain"]),
+        readiness=Block.of(ReadinessFeatures, systems),
     )

@@ -90,7 +90,7 @@ def observe_seat(
 
 
 @small_kernel
-def _freshness(month: int, looked: int) -> int:
+def freshness_of(month: int, looked: int) -> int:
     """The months until a scan is forgotten."""
     return max(FORGOTTEN_AFTER - (month - looked), 0)
 
@@ -125,7 +125,7 @@ def _describe_intel(view: View, rows: Table[IntelFeatures]) -> None:
         for column in range(4):
             row.stock[column] = system.stock[column]
         row.can_build = system.stock[ENERGEL] >= FLEET_COST
-        row.freshness = _freshness(view.memory.month, view.looked[system.sector])
+        row.freshness = freshness_of(view.memory.month, view.looked[system.sector])
         for band in range(3):
             row.hostile_hp[band], row.own_hp[band] = system.hostile_hp[band], system.own_hp[band]
         row.own_fleet_months = min(system.own_fleet_months, LONG_TIME)
@@ -168,7 +168,7 @@ def _describe_routes(view: View, fleet: Fleet, pace: int, months: Array) -> None
 @wide_kernel
 def _describe_freshness(month: int, looked: Array, freshness: Array) -> None:
     for sector in range(len(looked)):
-        freshness[sector] = np.float32(np.int32(_freshness(month, looked[sector]))) * _FRESHNESS_STEP
+        freshness[sector] = np.float32(np.int32(freshness_of(month, looked[sector]))) * _FRESHNESS_STEP
 
 
 @small_kernel

@@ -2,20 +2,24 @@
 
 from ...engine.bulk import copy_into
 from ...engine.isis.clash import total
-from ...engine.isis.constants import NOBODY, RESOURCES
+from ...engine.isis.constants import ENERGEL, NOBODY, RESOURCES
 from ...engine.isis.knowledge import Knowledge, View, view_at
 from ...engine.isis.pieces import live_fleets
-from ...engine.isis.routes import JUMPING
+from ...engine.isis.routes import BANDS, JUMPING
 from ...engine.isis.state import Fleet, Game, Games, game_at
 from ...engine.kernel import entry, shared_row, small_kernel
 from ...engine.records import Array, Table, dtype_of
 from ...engine.spans import as_records
 from ..layout import rescale
-from .features import ContestFeatures, SideFeatures, TrueFleetFeatures
+from .features import ContestFeatures, ReadinessFeatures, SideFeatures, TrueFleetFeatures
 from .intents import cargo_of
+from .observing import freshness_of
 from .public import describe_public, seats_after
 
-_SIDE, _CONTEST, _FLEET = map(dtype_of, (SideFeatures, ContestFeatures, TrueFleetFeatures))
+_SIDE, _CONTEST, _FLEET, _READINESS = map(
+    dtype_of, (SideFeatures, ContestFeatures, TrueFleetFeatures, ReadinessFeatures)
+)
+_FULL_SUPPLIES, _HP_FOR_METTLE, _STARVING = 15, 2, 2
 _FLEET_FEATURES = _FLEET.itemsize // 4
 
 
@@ -40,6 +44,10 @@ def reveal(
         _describe_fleet(view, game.fleets[slot], fleets[slot])
     rescale(out[: bounds[5] + game.state.fleet_count * _FLEET_FEATURES], scales)
     copy_into(out[bounds[6] :], terrain[shared_row(terrain, index)])
+    readiness = as_records(out[bounds[7] :], _READINESS)
+    _note_awareness(view, knowledge.looked[index], readiness)
+    _sum_readiness(game, view, readiness)
+    rescale(out[bounds[7] :], scales[bounds[7] :])
 
 
 @small_kernel
@@ -77,6 +85,34 @@ def _sum_contests(game: Game, view: View, contests: Table[ContestFeatures]) -> N
             band, counts = min(months, 3), months <= 3
             (contest.own_hp if own else contest.hostile_hp)[band] += fleet.hp * counts
             (contest.own_supplies if own else contest.hostile_supplies)[band] += supplies * counts
+
+
+@small_kernel
+def _note_awareness(view: View, looked: Array, rows: Table[ReadinessFeatures]) -> None:
+    for index in range(len(view.systems)):
+        system, row = view.systems[index], rows[index]
+        for band in range(BANDS - 1):
+            row.known_hostile_hp[band] = system.hostile_hp[band]
+        for seat in range(len(looked)):
+            freshness = freshness_of(view.memory.month, looked[seat, system.sector])
+            if seat == view.memory.seat:
+                row.freshness = freshness
+            else:
+                row.rivals_freshness = max(row.rivals_freshness, freshness)
+
+
+@small_kernel
+def _sum_readiness(game: Game, view: View, rows: Table[ReadinessFeatures]) -> None:
+    for fleet in live_fleets(game):
+        own, routes = fleet.seat == view.memory.seat, view.routes[fleet.sector]
+        fed = min(total(cargo_of(fleet)) / _FULL_SUPPLIES, 1.0) * (fleet.cargo[ENERGEL] > 0)
+        vigour, starving = fed * (fleet.hp + _HP_FOR_METTLE * fleet.mettle), fleet.cargo[ENERGEL] <= _STARVING
+        for index in range(len(game.systems)):
+            row, band = rows[index], routes[index].band
+            if band < BANDS - 1:
+                (row.own_vigour if own else row.hostile_vigour)[band] += vigour
+                (row.own_starving_hp if own else row.hostile_starving_hp)[band] += fleet.hp * starving
+                row.holders_hp[band] += fleet.hp * ((not own) & (fleet.seat == game.systems[index].owner))
 
 
 @small_kernel

@@ -31,8 +31,8 @@ every_game = pytest.mark.parametrize("game", GAMES)
 def untrained(folder, game, seed=0):
     torch.manual_seed(seed)
     folder.mkdir(exist_ok=True)
-    save_policy(folder / POLICY_FILE, game, policy := new_policy(game, 16), {})
-    save_critic(folder / CRITIC_FILE, game, policy, new_critic(game, 16))
+    save_policy(folder / POLICY_FILE, game, new_policy(game, 16), {})
+    save_critic(folder / CRITIC_FILE, game, new_critic(game, 16))
     return folder
 
 

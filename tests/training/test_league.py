@@ -21,7 +21,7 @@ from starseat.training.cluster import ALONE
 from starseat.training.exploit import exploit, response_config
 from starseat.training.league import CHAMPION_FILE, Champion
 from starseat.training.pool import LEARNER, Pool
-from starseat.training.rollout import Collector
+from starseat.training.rollout import Collector, Guidance
 from starseat.training.run import Run
 from starseat.training.storage import SavedRun, Tally
 from starseat.training.tables import Tables
@@ -158,15 +158,16 @@ def test_two_processes_under_torchrun_train_one_policy(tmp_path):
 def test_staggered_games_are_out_of_step_and_only_later_ones_count():
     batch, pool = make_batch("isis/skirmish", 32), pool_of(self_play=0.0, snapshot_play=0.0)
     batch.reset()
-    tables = Tables(batch, pool, 0.0, np.random.default_rng(0))
+    tables = Tables(batch, pool, load_config("isis/skirmish"), np.random.default_rng(0))
     tables.stagger(4)
     assert len(set(batch.turns())) == 4
     while not batch.step(batch.default_actions()).over.any():
         pass
-    assert tables.reseat() > 0 == pool.games.sum()
+    tables.settle()
+    assert tables.games_played > 0 == pool.games.sum()
     for _ in range(30):
         batch.step(batch.default_actions())
-        tables.reseat()
+        tables.settle()
     assert pool.games.sum() > 0
 
 
@@ -177,7 +178,7 @@ def test_sifting_keeps_the_largest_advantages_with_their_own_choices(game):
         config = load_config(f"{game}/skirmish", **TINY)
         networks, batch = (new_policy(game, 16), new_critic(game, 16)), make_batch(config.scenario, 16)
         collector = Collector(batch, *networks, Pool(config, game), config, np.random.default_rng(0))
-        return networks[0], collector.collect(20, None, 0.0, keep)
+        return networks[0], collector.collect(20, Guidance(keep=keep))
 
     (_, whole), (policy, sifted) = rollout(1), rollout(0.25)
     every, kept = (
@@ -187,7 +188,9 @@ def test_sifting_keeps_the_largest_advantages_with_their_own_choices(game):
     torch.testing.assert_close(kept.sort().values, every.sort().values[-len(kept) :])
     for part in sifted.minibatches:
         choices = Choices(policy(part.observed))
-        torch.testing.assert_close(choices.log_prob(choices.live(part.chosen)), choices.live(part.log_probs))
+        torch.testing.assert_close(
+            choices.log_prob(choices.live(part.decisions.chosen)), choices.live(part.decisions.log_probs)
+        )
 
 
 @pytest.mark.parametrize("game", GAMES)
