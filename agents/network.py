@@ -87,12 +87,12 @@ def qualified_names(*records: type) -> list[str]:
     return [f"{record.__name__}.{name}" for record in records for name in feature_names(record)]
 
 
-def output_layer(inputs: int, outputs: int) -> nn.Linear:
-    layer = nn.Linear(inputs, outputs)
-    with torch.no_grad():
-        layer.weight.mul_(_SMALL)
-        layer.bias.zero_()
-    return layer
+class OutputLayer(nn.Linear):
+    def __init__(self, inputs: int, outputs: int) -> None:
+        super().__init__(inputs, outputs)
+        with torch.no_grad():
+            self.weight.mul_(_SMALL)
+            self.bias.zero_()
 
 
 class Refinement(nn.Module):
@@ -101,7 +101,7 @@ class Refinement(nn.Module):
     def __init__(self, width: int, news: int, whole: int) -> None:
         super().__init__()
         self.read, self.brief = nn.Linear(width + news, width, bias=False), nn.Linear(whole, width)
-        self.correct = output_layer(width, width)
+        self.correct = OutputLayer(width, width)
 
     def forward(
         self, pieces: Tensor, news: Sequence[Tensor], whole: Tensor, sample: Tensor | None = None
@@ -116,7 +116,7 @@ class Review(nn.Sequential):
     """Corrects what is thought of the whole, from its pieces' news."""
 
     def __init__(self, width: int, news: int) -> None:
-        super().__init__(nn.Linear(width + news, width), nn.ReLU(), output_layer(width, width))
+        super().__init__(nn.Linear(width + news, width), nn.ReLU(), OutputLayer(width, width))
 
     def forward(self, whole: Tensor, *news: Tensor) -> Tensor:  # pyright: ignore[reportIncompatibleMethodOverride]
         return whole + super().forward(torch.cat([whole, *news], 1))

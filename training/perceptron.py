@@ -2,9 +2,9 @@
 
 from torch import nn
 
-from ..agents.network import output_layer
+from ..agents.network import OutputLayer
 
 
 def perceptron(inputs: int, width: int, outputs: int) -> nn.Sequential:
     hidden = (nn.Linear(inputs, width), nn.ReLU(), nn.Linear(width, width), nn.ReLU())
-    return nn.Sequential(*hidden, output_layer(width, outputs))
+    return nn.Sequential(*hidden, OutputLayer(width, outputs))

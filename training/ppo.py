@@ -13,10 +13,13 @@ from .cluster import Cluster
 from .config import TrainingConfig
 from .minibatch import Minibatch, Target
 from .optimiser import Soap
+from .revival import revive_units
 from .rollout import low_precision
 
 _MOST_GRADIENT = 1.0
 _LEAST_SUSPENSE = 0.03
+_STEPS_BETWEEN_REVIVALS = 400
+_LAST_REVIVAL = 0.8  # of a run: later, a new unit would not have time to learn
 _REST_WEIGHT = 3.0  # a turn has many decisions but one end, on whose value they all lean
 
 
@@ -28,6 +31,7 @@ class Lesson(NamedTuple):
     imitation: float
     teacher_plays: float
     entropy: float = 0.0
+    revives: bool = True
 
 
 def lesson_at(config: TrainingConfig, minutes: float, cloning_minutes: float) -> Lesson:
@@ -40,7 +44,8 @@ def lesson_at(config: TrainingConfig, minutes: float, cloning_minutes: float) ->
     pull = config.imitation if config.teacher else 0.0
     imitation = pull * max(1 - done / max(config.imitation_share, 1e-9), 0)
     final_entropy = config.entropy if config.final_entropy is None else config.final_entropy
-    return Lesson(False, rate, imitation, 0.0, config.entropy + done * (final_entropy - config.entropy))
+    entropy = config.entropy + done * (final_entropy - config.entropy)
+    return Lesson(False, rate, imitation, 0.0, entropy, done < _LAST_REVIVAL)
 
 
 class Learner(nn.Module):
@@ -49,6 +54,7 @@ class Learner(nn.Module):
         self.policy, self.critic, self._config, self._cluster = policy, critic, config, cluster
         self.to(config.device)
         self.optimiser = Soap(self.parameters())
+        self._steps = 0
         self._loss: Callable[..., Any] = cluster.sharing_gradients(self)
 
     def learn(
@@ -83,6 +89,9 @@ class Learner(nn.Module):
                 for weights in networks:
                     nn.utils.clip_grad_norm_(weights, _MOST_GRADIENT, foreach=True)
                 self.optimiser.step()
+                self._steps += 1
+                if self._steps % _STEPS_BETWEEN_REVIVALS == 0 and lesson.revives:
+                    revive_units(self, self.optimiser, self._steps)
         return {name: torch.stack([seen[name] for seen in figures]).mean().item() for name in figures[0]}
 
     def forward(

@@ -13,10 +13,10 @@ from ..network import (
     Critic,
     HeadGroup,
     NamedLinear,
+    OutputLayer,
     Policy,
     Refinement,
     Review,
-    output_layer,
     sum_by,
 )
 from . import encoding
@@ -37,7 +37,7 @@ class _Menu(nn.Module):
         super().__init__()
         self.fixed = nn.Parameter(torch.zeros(actions.MENU, width + 1))
         self.entries = nn.Sequential(
-            nn.Linear(entry_features, width), nn.ReLU(), output_layer(width, width + 1)
+            nn.Linear(entry_features, width), nn.ReLU(), OutputLayer(width, width + 1)
         )
 
     def forward(self, entries: Tensor, hidden: Tensor) -> Tensor:
@@ -87,13 +87,13 @@ class IsisPolicy(Policy):
         self.system = nn.Linear(system, system, bias=False)
         self.fleet = nn.Linear(width + system, width, bias=False)
         self.as_goal, self.as_traveller = nn.Linear(system, trip), nn.Linear(width, trip, bias=False)
-        self.score_trip = output_layer(trip, 2)
+        self.score_trip = OutputLayer(trip, 2)
         self.foresee = nn.Linear(trip, width, bias=False)
         self.expect_fleets = nn.Parameter(torch.zeros(system))
-        self.score_nearby = output_layer(width, 2 + len(features.PLANES))
+        self.score_nearby = OutputLayer(width, 2 + len(features.PLANES))
         self.score_load, self.score_plan = _Menu(RESOURCES, width), _Menu((ROUNDS + 1) * 4, width)
-        self.score_fleet = output_layer(width, actions.STANCES + len(actions.FLEET_SPELLS))
-        self.score_system = output_layer(system, sum(actions.system_heads()))
+        self.score_fleet = OutputLayer(width, actions.STANCES + len(actions.FLEET_SPELLS))
+        self.score_system = OutputLayer(system, sum(actions.system_heads()))
         self.conferences = nn.ModuleList(_Conference(width, system, trip) for _ in range(depth))
 
     @staticmethod
@@ -170,7 +170,7 @@ class IsisCritic(Critic):
             nn.ReLU(),
             nn.Linear(2 * width, width),
             nn.ReLU(),
-            output_layer(width, 1),
+            OutputLayer(width, 1),
         )
         self.reviews = nn.ModuleList(Review(width, 2 * system) for _ in range(depth))
         self.refinements = nn.ModuleList(Refinement(system, 0, width) for _ in range(depth))

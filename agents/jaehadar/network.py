@@ -14,10 +14,10 @@ from ..network import (
     Critic,
     HeadGroup,
     NamedLinear,
+    OutputLayer,
     Policy,
     Refinement,
     Review,
-    output_layer,
     sum_by,
 )
 from . import encoding
@@ -67,9 +67,9 @@ class JaeHadarPolicy(Policy):
         self.brief = nn.Linear(width, width + province)
         self.join, self.rejoin = (nn.Linear(2 * province, width, bias=False) for _ in range(2))
         self.province = nn.Linear(province + width, province, bias=False)
-        self.score_front = output_layer(width, encoding.FRONT_SCORES)
-        self.score_province = output_layer(province, encoding.PROVINCE_SCORES)
-        self.score_done = output_layer(width, encoding.DONE_SCORES)
+        self.score_front = OutputLayer(width, encoding.FRONT_SCORES)
+        self.score_province = OutputLayer(province, encoding.PROVINCE_SCORES)
+        self.score_done = OutputLayer(width, encoding.DONE_SCORES)
         self.conferences = nn.ModuleList(_Conference(width, province) for _ in range(depth))
 
     @staticmethod
@@ -114,7 +114,7 @@ class JaeHadarCritic(Critic):
             nn.ReLU(),
             nn.Linear(2 * width, width),
             nn.ReLU(),
-            output_layer(width, 1),
+            OutputLayer(width, 1),
         )
         self.read_rivals = nn.ModuleList(NamedLinear(encoding.FACTION_FEATURES, region) for _ in range(depth))
         self.reviews = nn.ModuleList(Review(width, 2 * province + 2 * region) for _ in range(depth))

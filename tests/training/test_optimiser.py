@@ -1,6 +1,8 @@
 import torch
 
+from starseat.agents.network import NamedLinear, OutputLayer
 from starseat.training.optimiser import Soap
+from starseat.training.revival import revive_units
 
 
 def error_after_training(make_optimiser):
@@ -29,3 +31,16 @@ def test_a_very_wide_layer_gets_no_axes_and_still_learns():
     optimiser.step()
     assert (weight < 1).all()
     assert max(tensor.numel() for tensor in optimiser.state[weight].values()) == weight.numel()
+
+
+def test_a_dead_unit_is_revived_and_the_answers_stay():
+    torch.manual_seed(0)
+    network = torch.nn.Sequential(NamedLinear("abc", 8), torch.nn.ReLU(), OutputLayer(8, 1))
+    network[0].bias.data[3] = -100
+    inputs, optimiser = torch.randn(64, 3), Soap(network.parameters())
+    (answers := network(inputs)).sum().backward()
+    optimiser.step()
+    assert not network[:2](inputs)[:, 3].any()
+    revive_units(network, optimiser, 0)
+    assert network[:2](inputs)[:, 3].any()
+    torch.testing.assert_close(network(inputs), answers)
