@@ -20,6 +20,7 @@ from .table import Row, Table, Trial
 
 SEED = 20_270_102
 HELD_OUT = {"isis": "magus", "jaehadar": "spoiler"}
+_UNMENDED = {"isis": ["admiral"]}
 _MAIN = ("isis/duel", "isis/four", "jaehadar/duel", "jaehadar/standard")
 _VARIED_MAPS = 20
 _TAKEOVER_TURN = {"isis": 8, "jaehadar": 4}
@@ -51,6 +52,9 @@ def against_scripts(trial: Trial) -> Row:
     return {
         "Equal share": f"{1 / len(scenario.seat_names):.1%}",
         "`scripted`": share_of(trial, agent, make_agent("scripted")),
+        **{
+            f"`{name}`": share_of(trial, agent, make_agent(name)) for name in _UNMENDED.get(scenario.game, ())
+        },
         "The script held out": share_of(trial, agent, make_agent(HELD_OUT[scenario.game])),
     }
 

@@ -1,7 +1,7 @@
 """From flat observations to the live fleets and systems that the network works on."""
 
 from functools import partial
-from typing import NamedTuple
+from typing import Any, NamedTuple, cast
 
 import torch
 from torch import Tensor
@@ -9,6 +9,7 @@ from torch import Tensor
 from ...engine.isis.board import PLACES, window_offset
 from ...engine.isis.constants import ENERGEL, MAX_CARGO, RESOURCES, ROUNDS, UNITS_PER_ROUND
 from ...engine.isis.routes import BANDS
+from ...engine.isis.scenario import IsisScenario
 from ...envs.isis import features
 from ...envs.isis.actions import FLEET_HEADS, SYSTEM_HEADS, system_heads
 from ...envs.isis.batch import IsisBatch
@@ -76,7 +77,11 @@ class Encoded(NamedTuple):
 
 class Encoder:
     def __init__(self, batch: IsisBatch) -> None:
-        self._layout, self._heads, self._is_hex = batch.layout, len(batch.heads), _is_hex(batch)
+        self._layout, self._heads, self._scenario = (
+            batch.layout,
+            len(batch.heads),
+            cast(IsisScenario, batch.scenario),
+        )
         self._max_fleets, self._systems = batch.layout.blocks["routes"].shape
         self._fleet_choices = int(batch.head_starts[FLEET_HEADS])
         self._height, self._width = batch.layout.blocks["terrain"].shape
@@ -97,7 +102,7 @@ class Encoder:
             self._systems, device=device
         )
         hostile, freshness = self._of(blocks, "places", "hostile"), self._of(blocks, "intel", "freshness")
-        around = _surroundings(self._layout, observation, self._is_hex, hostile * (1 - freshness))
+        around = _surroundings(self._layout, observation, self._scenario, hostile * (1 - freshness))
         habits = self._of(blocks, "summary", "habits_0", ROUNDS * RESOURCES).norm(dim=1, keepdim=True)
         sector = self._sectors(fleets)
         return Encoded(
@@ -159,24 +164,23 @@ class Encoder:
         return torch.stack(planes).view(len(PLANES), len(self._steps), len(owner))
 
 
-def encode_state(batch: IsisBatch, state: Tensor, scripted_rivals: Tensor) -> tuple[Tensor, Tensor]:
+def encode_state(batch: Any, state: Tensor, scripted_rivals: Tensor) -> tuple[Tensor, Tensor]:
     """For the critic: the overview and the systems."""
     blocks = batch.state_layout.views(state)
     overview = torch.cat([blocks["race"], blocks["sides"].flatten(1), scripted_rivals[:, None]], 1)
-    around = _surroundings(batch.state_layout, state, _is_hex(batch))
+    around = _surroundings(batch.state_layout, state, batch.scenario)
     return overview, torch.cat([blocks["places"], blocks["contests"], blocks["readiness"], *around], 2)
 
 
-def _is_hex(batch: IsisBatch) -> bool:
-    return batch.scenario.opening.grid == "hex"
-
-
-def _surroundings(layout: Layout, flat: Tensor, is_hex: bool, *more: Tensor) -> tuple[Tensor, ...]:
+def _surroundings(layout: Layout, flat: Tensor, scenario: IsisScenario, *more: Tensor) -> tuple[Tensor, ...]:
     """The features of `_nearby_names`, as [S, K, features] for each number of months."""
     blocks = layout.views(flat)
     places = dict(zip(layout.blocks["places"].features, blocks["places"].unbind(2), strict=True))
-    columns, rows = (places[name] * COORDINATE_SCALE for name in ("column", "row"))
-    near = within_months(blocks["terrain"] * PLANES["terrain"], columns, rows, is_hex)
+    maps = slice(None if scenario.recipe is not None else 1)  # without a generator, all samples share one
+    columns, rows = (places[name][maps] * COORDINATE_SCALE for name in ("column", "row"))
+    near = within_months(
+        blocks["terrain"][maps] * PLANES["terrain"], columns, rows, scenario.opening.grid == "hex"
+    )
     own, hostile = places["own"], places["hostile"]
     kinds = torch.stack([own, hostile, 1 - own - hostile, (1 - own) * places[f"income_{ENERGEL}"]], 2)
     return (

@@ -132,7 +132,7 @@ class Admirer(Critic):
     """Values nothing but one feature of the state."""
 
     def __init__(self, block, feature, sign):
-        super().__init__()
+        super().__init__(0, 0)
         self.block, self.feature, self.sign = block, feature, sign
 
     def encoder(self, batch):

@@ -85,7 +85,9 @@ def test_scripts_that_share_a_launch_each_play_their_own_style():
 def test_a_script_plays_the_learner_s_seat_until_it_takes_over():
     batch = make_batch("isis/duel", 50)
     batch.reset()
-    tables = Tables(batch, pool_of(self_play=0.0), 1.0, np.random.default_rng(0))
+    tables = Tables(
+        batch, pool_of(self_play=0.0), load_config("isis/duel", takeovers=1.0), np.random.default_rng(0)
+    )
     assert [(tables.to_act(np.full(50, turn)) == LEARNER).sum() for turn in (1, 12)] == [0, 50]
 
 
@@ -160,7 +162,7 @@ def test_staggered_games_are_out_of_step_and_only_later_ones_count():
     batch.reset()
     tables = Tables(batch, pool, load_config("isis/skirmish"), np.random.default_rng(0))
     tables.stagger(4)
-    assert len(set(batch.turns())) == 4
+    assert set(batch.turns()) >= {1, 2, 3, 4}
     while not batch.step(batch.default_actions()).over.any():
         pass
     tables.settle()
