@@ -83,8 +83,9 @@ def main() -> None:
         candidates = logs + SPREAD * np.concatenate([changes, -changes])
         ahead, behind = np.split(play(scenario, keys, candidates, np.tile(blurred, (2, 1)), step, guest), 2)
         logs = logs + arguments.rate * (0.15 + left) * (ahead - behind) @ changes / PAIRS
-        surprise = ((ahead + behind) / 2 * len(scenario.seat_names) - wins[drawn]) * ~with_guest(guest)
-        wins += np.bincount(drawn, surprise, len(rivals)) / (np.bincount(drawn, minlength=len(rivals)) + 100)
+        met, shares = (part[~with_guest(guest)] for part in (drawn, (ahead + behind) / 2))
+        surprise = shares * len(scenario.seat_names) - wins[met]
+        wins += np.bincount(met, surprise, len(rivals)) / (np.bincount(met, minlength=len(rivals)) + 100)
         if step % STEPS_BETWEEN_RIVALS == 0:
             rivals, form = np.vstack([rivals, logs]), np.pad(form, ((0, 0), (0, 1)), constant_values=1)
         numbers = {key: float(f"{value:.3g}") for key, value in zip(keys, np.exp(logs), strict=True)}

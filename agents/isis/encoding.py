@@ -1,7 +1,7 @@
 """From flat observations to the live fleets and systems that the network works on."""
 
 from functools import partial
-from typing import Any, NamedTuple, cast
+from typing import NamedTuple, cast
 
 import torch
 from torch import Tensor
@@ -77,11 +77,8 @@ class Encoded(NamedTuple):
 
 class Encoder:
     def __init__(self, batch: IsisBatch) -> None:
-        self._layout, self._heads, self._scenario = (
-            batch.layout,
-            len(batch.heads),
-            cast(IsisScenario, batch.scenario),
-        )
+        self._layout, self._heads = batch.layout, len(batch.heads)
+        self._surroundings = _Surroundings(batch.layout, batch)
         self._max_fleets, self._systems = batch.layout.blocks["routes"].shape
         self._fleet_choices = int(batch.head_starts[FLEET_HEADS])
         self._height, self._width = batch.layout.blocks["terrain"].shape
@@ -102,7 +99,7 @@ class Encoder:
             self._systems, device=device
         )
         hostile, freshness = self._of(blocks, "places", "hostile"), self._of(blocks, "intel", "freshness")
-        around = _surroundings(self._layout, observation, self._scenario, hostile * (1 - freshness))
+        around = self._surroundings(blocks, hostile * (1 - freshness))
         habits = self._of(blocks, "summary", "habits_0", ROUNDS * RESOURCES).norm(dim=1, keepdim=True)
         sector = self._sectors(fleets)
         return Encoded(
@@ -164,25 +161,43 @@ class Encoder:
         return torch.stack(planes).view(len(PLANES), len(self._steps), len(owner))
 
 
-def encode_state(batch: Any, state: Tensor, scripted_rivals: Tensor) -> tuple[Tensor, Tensor]:
+class StateEncoder:
     """For the critic: the overview and the systems."""
-    blocks = batch.state_layout.views(state)
-    overview = torch.cat([blocks["race"], blocks["sides"].flatten(1), scripted_rivals[:, None]], 1)
-    around = _surroundings(batch.state_layout, state, batch.scenario)
-    return overview, torch.cat([blocks["places"], blocks["contests"], blocks["readiness"], *around], 2)
+
+    def __init__(self, batch: IsisBatch) -> None:
+        self._layout, self._surroundings = batch.state_layout, _Surroundings(batch.state_layout, batch)
+
+    def __call__(self, state: Tensor, scripted_rivals: Tensor) -> tuple[Tensor, Tensor]:
+        blocks = self._layout.views(state)
+        overview = torch.cat([blocks["race"], blocks["sides"].flatten(1), scripted_rivals[:, None]], 1)
+        systems = [blocks["places"], blocks["contests"], blocks["readiness"], *self._surroundings(blocks)]
+        return overview, torch.cat(systems, 2)
 
 
-def _surroundings(layout: Layout, flat: Tensor, scenario: IsisScenario, *more: Tensor) -> tuple[Tensor, ...]:
+class _Surroundings:
     """The features of `_nearby_names`, as [S, K, features] for each number of months."""
-    blocks = layout.views(flat)
-    places = dict(zip(layout.blocks["places"].features, blocks["places"].unbind(2), strict=True))
-    maps = slice(None if scenario.recipe is not None else 1)  # without a generator, all samples share one
-    columns, rows = (places[name][maps] * COORDINATE_SCALE for name in ("column", "row"))
-    near = within_months(
-        blocks["terrain"][maps] * PLANES["terrain"], columns, rows, scenario.opening.grid == "hex"
-    )
-    own, hostile = places["own"], places["hostile"]
-    kinds = torch.stack([own, hostile, 1 - own - hostile, (1 - own) * places[f"income_{ENERGEL}"]], 2)
-    return (
-        (near.float() @ (torch.cat([kinds, *more], 2) / _USUAL_NEIGHBOURS)).clamp_(max=FEATURE_BOUND).unbind()
-    )
+
+    def __init__(self, layout: Layout, batch: IsisBatch) -> None:
+        self._names = layout.blocks["places"].features
+        self._is_hex = cast(IsisScenario, batch.scenario).opening.grid == "hex"
+        self._maps = slice(None if batch.has_random_maps else 1)
+        self._last_charted: tuple[list[Tensor], Tensor] | None = None
+
+    def __call__(self, blocks: dict[str, Tensor], *more: Tensor) -> tuple[Tensor, ...]:
+        places = dict(zip(self._names, blocks["places"].unbind(2), strict=True))
+        columns, rows = (places[name][self._maps] * COORDINATE_SCALE for name in ("column", "row"))
+        near = self._chart(blocks["terrain"][self._maps] * PLANES["terrain"], columns, rows)
+        own, hostile = places["own"], places["hostile"]
+        kinds = torch.stack([own, hostile, 1 - own - hostile, (1 - own) * places[f"income_{ENERGEL}"]], 2)
+        return (near @ (torch.cat([kinds, *more], 2) / _USUAL_NEIGHBOURS)).clamp_(max=FEATURE_BOUND).unbind()
+
+    def _chart(self, *maps: Tensor) -> Tensor:
+        """The same maps often come again: in every step of a fixed scenario, and in each rehearsal."""
+        last = self._last_charted
+        if not last or last[1].device != maps[0].device or not all(map(torch.equal, maps, last[0])):
+            terrain, columns, rows = maps
+            last = self._last_charted = (
+                list(maps),
+                within_months(terrain, columns, rows, self._is_hex).float(),
+            )
+        return last[1]

@@ -1,7 +1,5 @@
 """The Isis policy and critic. Fleets share their weights, as do systems, so any map fits."""
 
-from collections.abc import Callable
-from functools import partial
 from typing import Any
 
 import torch
@@ -20,7 +18,7 @@ from ..network import (
     sum_by,
 )
 from . import encoding
-from .encoding import TRIP_FEATURES, Encoded, Encoder
+from .encoding import TRIP_FEATURES, Encoded, Encoder, StateEncoder
 
 _FLEET_SCALE = 8  # a usual number of fleets
 
@@ -176,8 +174,8 @@ class IsisCritic(Critic):
         self.refinements = nn.ModuleList(Refinement(system, 0, width) for _ in range(depth))
 
     @staticmethod
-    def encoder(batch: Any) -> Callable[[Tensor, Tensor], tuple[Tensor, Tensor]]:
-        return partial(encoding.encode_state, batch)
+    def encoder(batch: Any) -> StateEncoder:
+        return StateEncoder(batch)
 
     def forward(self, encoded: tuple[Tensor, Tensor]) -> Tensor:
         overview, systems = self.read_overview(encoded[0]).relu_(), self.read_system(encoded[1]).relu()

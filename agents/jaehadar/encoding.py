@@ -8,9 +8,9 @@ import numpy as np
 import torch
 from torch import Tensor
 
+from ...engine.device import Device
 from ...engine.jaehadar.odds import odds_on
 from ...engine.jaehadar.state import Stage
-from ...envs.batch import Batch
 from ...envs.jaehadar.actions import ALL, DONE, HALF, ONE, SHARES, attack_choice, reinforce_choice
 from ...envs.jaehadar.features import (
     COUNT_SCALE,
@@ -23,7 +23,7 @@ from ...envs.jaehadar.features import (
     squashed,
     unsquashed,
 )
-from ...envs.layout import feature_names
+from ...envs.layout import Layout, feature_names
 from ..network import qualified_names
 from . import outlook
 from .marches import room_for_marches
@@ -76,10 +76,9 @@ class Graph(NamedTuple):
     choices: int
 
 
-def read_blocks(batch: Batch, observation: Tensor) -> dict[str, Tensor]:
+def read_blocks(layout: Layout, device: Device, observation: Tensor) -> dict[str, Tensor]:
     """The observation's blocks, and those of its outlook."""
-    layout, device, samples = batch.layout, batch.device, len(observation)
-    blocks, names = layout.views(observation), outlook.Outlook._fields
+    samples, blocks, names = len(observation), layout.views(observation), outlook.Outlook._fields
     widths = [len(feature_names(record)) for record in outlook.RECORDS]
     shapes = [(*blocks[name].shape[:-1], width) for name, width in zip(names, widths, strict=True)]
     out = tuple(device.empty((samples, math.prod(shape[1:])), np.float32) for shape in shapes)
@@ -129,8 +128,8 @@ def read_frontier(blocks: dict[str, Tensor]) -> Frontier:
     )
 
 
-def read_graph(batch: Batch, observation: Tensor, mask: Tensor) -> Graph:
-    frontier = read_frontier(blocks := read_blocks(batch, observation))
+def read_graph(layout: Layout, device: Device, observation: Tensor, mask: Tensor) -> Graph:
+    frontier = read_frontier(blocks := read_blocks(layout, device, observation))
     own = blocks["provinces"][..., _PROVINCE.index("own")]
     (samples, provinces), borders = own.shape, blocks["borders"].shape[1]
     ends = (blocks["borders"] * INDEX_SCALE).long()

@@ -74,7 +74,7 @@ class JaeHadarPolicy(Policy):
 
     @staticmethod
     def encoder(batch: Batch) -> Callable[[Tensor, Tensor], Graph]:
-        return partial(encoding.read_graph, batch)
+        return partial(encoding.read_graph, batch.layout, batch.device)
 
     def forward(self, encoded: Graph) -> list[HeadGroup]:
         """Provinces inform the fronts, which inform the provinces, which inform the fronts again."""
@@ -122,9 +122,8 @@ class JaeHadarCritic(Critic):
 
     @staticmethod
     def encoder(batch: Batch) -> Callable[[Tensor, Tensor], Frontier]:
-        return lambda state, rivals: _with_rivals(
-            encoding.read_frontier(encoding.read_blocks(batch, state)), rivals
-        )
+        read = partial(encoding.read_blocks, batch.layout, batch.device)
+        return lambda state, rivals: _with_rivals(encoding.read_frontier(read(state)), rivals)
 
     @staticmethod
     def shortcut(batch: Any) -> Callable[[Graph, Tensor], Frontier] | None:

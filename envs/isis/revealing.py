@@ -38,15 +38,18 @@ def reveal(
     game, view, out = game_at(games, index), view_at(games, knowledge, index, seat), states[row]
     describe_public(view, bounds, out)
     _sum_sides(game, view, as_records(out[bounds[3] : bounds[4]], _SIDE))
-    _sum_contests(game, view, as_records(out[bounds[4] : bounds[5]], _CONTEST))
+    contests = as_records(out[bounds[4] : bounds[5]], _CONTEST)
+    readiness = as_records(out[bounds[7] :], _READINESS)
+    for number in range(len(game.systems)):
+        for column in range(4):
+            contests[number].stock[column] = game.systems[number].stock[column]
+    _note_awareness(view, knowledge.looked[index], readiness)
+    _sum_forces(game, view, contests, readiness)
     fleets = as_records(out[bounds[5] : bounds[6]], _FLEET)
     for slot in range(game.state.fleet_count):
         _describe_fleet(view, game.fleets[slot], fleets[slot])
     rescale(out[: bounds[5] + game.state.fleet_count * _FLEET_FEATURES], scales)
     copy_into(out[bounds[6] :], terrain[shared_row(terrain, index)])
-    readiness = as_records(out[bounds[7] :], _READINESS)
-    _note_awareness(view, knowledge.looked[index], readiness)
-    _sum_readiness(game, view, readiness)
     rescale(out[bounds[7] :], scales[bounds[7] :])
 
 
@@ -70,21 +73,24 @@ def _sum_sides(game: Game, view: View, sides: Table[SideFeatures]) -> None:
 
 
 @small_kernel
-def _sum_contests(game: Game, view: View, contests: Table[ContestFeatures]) -> None:
-    for index in range(len(game.systems)):
-        for column in range(4):
-            contests[index].stock[column] = game.systems[index].stock[column]
+def _sum_forces(
+    game: Game, view: View, contests: Table[ContestFeatures], readiness: Table[ReadinessFeatures]
+) -> None:
+    """Each fleet counts at the systems near it."""
     for fleet in live_fleets(game):
-        own, supplies, routes = (
-            fleet.seat == view.memory.seat,
-            total(cargo_of(fleet)),
-            view.routes[fleet.sector],
-        )
+        own, routes = fleet.seat == view.memory.seat, view.routes[fleet.sector]
+        supplies, starving = total(cargo_of(fleet)), fleet.cargo[ENERGEL] <= _STARVING
+        fed = min(supplies / _FULL_SUPPLIES, 1.0) * (fleet.cargo[ENERGEL] > 0)
+        vigour = fed * (fleet.hp + _HP_FOR_METTLE * fleet.mettle)
         for index in range(len(game.systems)):
-            contest, months = contests[index], routes[index].months[JUMPING]
-            band, counts = min(months, 3), months <= 3
-            (contest.own_hp if own else contest.hostile_hp)[band] += fleet.hp * counts
-            (contest.own_supplies if own else contest.hostile_supplies)[band] += supplies * counts
+            contest, row, months = contests[index], readiness[index], routes[index].months[JUMPING]
+            if months < BANDS:
+                (contest.own_hp if own else contest.hostile_hp)[months] += fleet.hp
+                (contest.own_supplies if own else contest.hostile_supplies)[months] += supplies
+            if months < BANDS - 1:
+                (row.own_vigour if own else row.hostile_vigour)[months] += vigour
+                (row.own_starving_hp if own else row.hostile_starving_hp)[months] += fleet.hp * starving
+                row.holders_hp[months] += fleet.hp * ((not own) & (fleet.seat == game.systems[index].owner))
 
 
 @small_kernel
@@ -99,20 +105,6 @@ def _note_awareness(view: View, looked: Array, rows: Table[ReadinessFeatures]) -
                 row.freshness = freshness
             else:
                 row.rivals_freshness = max(row.rivals_freshness, freshness)
-
-
-@small_kernel
-def _sum_readiness(game: Game, view: View, rows: Table[ReadinessFeatures]) -> None:
-    for fleet in live_fleets(game):
-        own, routes = fleet.seat == view.memory.seat, view.routes[fleet.sector]
-        fed = min(total(cargo_of(fleet)) / _FULL_SUPPLIES, 1.0) * (fleet.cargo[ENERGEL] > 0)
-        vigour, starving = fed * (fleet.hp + _HP_FOR_METTLE * fleet.mettle), fleet.cargo[ENERGEL] <= _STARVING
-        for index in range(len(game.systems)):
-            row, band = rows[index], routes[index].band
-            if band < BANDS - 1:
-                (row.own_vigour if own else row.hostile_vigour)[band] += vigour
-                (row.own_starving_hp if own else row.hostile_starving_hp)[band] += fleet.hp * starving
-                row.holders_hp[band] += fleet.hp * ((not own) & (fleet.seat == game.systems[index].owner))
 
 
 @small_kernel

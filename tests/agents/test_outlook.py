@@ -12,7 +12,7 @@ from starseat.envs.layout import FEATURE_BOUND, feature_names
 
 
 def outlook_of(batch):
-    blocks = read_blocks(batch, torch.from_numpy(batch.seen.observation[:, 0]))
+    blocks = read_blocks(batch.layout, batch.device, torch.from_numpy(batch.seen.observation[:, 0]))
     return {
         f"{block}.{name}": blocks[f"{block}_outlook"][0, ..., column].numpy()
         for block, record in zip(outlook.Outlook._fields, outlook.RECORDS, strict=True)
