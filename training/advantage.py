@@ -22,6 +22,7 @@ class Moment(NamedTuple):
     values: Array
     reward: Array  # for every chair, from this step, whoever acted
     done: Array
+    ends_traces: bool = False  # earlier decisions rely on its values, and hear nothing of what followed
 
 
 def estimate_advantages(moments: list[Moment], config: TrainingConfig) -> list[Estimates]:
@@ -34,7 +35,7 @@ def estimate_advantages(moments: list[Moment], config: TrainingConfig) -> list[E
     followed = np.zeros(len(last.reward), bool)  # by a later decision of that chair, or by its game's end
     next_value[last.chairs], next_turn[last.chairs], followed[last.chairs] = last.values, last.turns, True
     estimates = []
-    for chairs, turns, values, reward, done in reversed(played):
+    for chairs, turns, values, reward, done, ends_traces in reversed(played):
         next_value[done] = next_advantage[done] = next_error[done] = earned[done] = 0
         followed |= done
         earned += reward
@@ -47,4 +48,6 @@ def estimate_advantages(moments: list[Moment], config: TrainingConfig) -> list[E
         estimates.append(Estimates(advantages, values + next_error[chairs], known))
         next_value[chairs], next_advantage[chairs], next_turn[chairs] = values, advantages, turns
         earned[chairs], followed[chairs] = 0, True
+        if ends_traces:
+            next_advantage[chairs] = next_error[chairs] = 0
     return estimates[::-1]

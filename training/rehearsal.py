@@ -11,7 +11,6 @@ import numpy as np
 import torch
 from torch import Tensor
 
-from ..agents.learned import play
 from ..agents.network import Choices
 from ..engine.records import Array
 from ..envs.batch import Batch
@@ -36,15 +35,23 @@ def rehearse(
     choices: Choices,
     actions: Array,
     uniforms: Tensor,
-    appraise: Callable[[Array], Tensor],
+    appraise: Callable[[Tensor], Tensor],
 ) -> Rehearsals:
-    """`actions` holds the rivals' choices. `appraise` gives the discounted values of next states."""
-    chosen, tried, worth = choices.sample(uniforms), batch.device.copy(actions), list[Tensor]()
-    preview = batch.previewer(rows // batch.seats, rows % batch.seats)
+    """`actions` holds what every seat is to play. `appraise` gives the discounted values of next states."""
+    chosen, (games, seats), worth = choices.sample(uniforms), np.divmod(rows, batch.seats), list[Tensor]()
+    # Where the learner has several seats, they rehearse in shifts, so that the others' orders stay.
+    shift_of = np.arange(len(rows)) - np.searchsorted(games, games)
+    shifts = [np.flatnonzero(shift_of == shift) for shift in range(shift_of.max() + 1)]
+    previews = [batch.previewer(games[shift], seats[shift]) for shift in shifts]
+    in_order, put = torch.as_tensor(np.concatenate(shifts).argsort(), device=chosen.device), batch.device.put
     for alternative in chosen:
-        play(choices, alternative, batch, rows, tried)
-        states, *results = preview(tried)
-        reward, done = (torch.as_tensor(result, device=chosen.device) for result in results)
+        made = put(choices.as_actions(alternative, len(rows), len(batch.heads)).to(batch.device.memory))
+        outcomes = []
+        for shift, preview in zip(shifts, previews, strict=True):
+            tried = batch.device.copy(actions)
+            batch.by_row(tried)[put(rows[shift])] = made[put(shift)]
+            outcomes.append([torch.as_tensor(part, device=chosen.device) for part in preview(tried)])
+        states, reward, done = (torch.cat(parts)[in_order] for parts in zip(*outcomes, strict=True))
         worth.append(torch.where(done, reward, appraise(states)))
     return Rehearsals(chosen, choices.log_prob(chosen), torch.stack(worth))
 

@@ -1,6 +1,7 @@
 """Playing games with the learner in some seats, and working out each decision's advantage."""
 
 from contextlib import AbstractContextManager, nullcontext
+from itertools import chain
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -17,7 +18,10 @@ from .config import TrainingConfig
 from .minibatch import Decisions, Minibatch, Target, Unencoded, sift
 from .pool import LEARNER, Pool
 from .rehearsal import Rehearsals, compare, rehearse
+from .rests import Rests, deal, joined
 from .tables import Tables
+
+_LONGEST_WAIT = 28  # steps of a rival's turn, on all but the largest maps
 
 
 class Rollout(NamedTuple):
@@ -47,8 +51,7 @@ class _Step(NamedTuple):
     sight: Any  # None, like the decisions, if the learner was not to act
     decisions: Any
     rehearsals: Rehearsals | None
-    rest: Moment  # of the seats whose turns it ended
-    rest_state: Any
+    rests: Rests
 
 
 def low_precision(device: str) -> AbstractContextManager[Any]:
@@ -76,6 +79,8 @@ class Collector:
         self._stretch = 1 if batch.simultaneous else batch.seats / 2
         batch.reset()
         self._tables.stagger(int(config.head_start * self._stretch))
+        nobody = np.zeros(0, np.int64)
+        self._waiting = Rests(nobody, nobody, *self._truth(nobody))
 
     @property
     def games_played(self) -> int:
@@ -86,36 +91,56 @@ class Collector:
         """A step's samples come from different games, so they make a minibatch as they are."""
         with low_precision(self._config.device):
             steps = [self._step(guidance) for _ in range(int(count * self._stretch))]
-            moments = [*(moment for step in steps for moment in (step.moment, step.rest)), self._look()[-1]]
-        estimates = estimate_advantages(moments, self._config)
-        outcomes = zip(steps, estimates[::2], estimates[1::2], moments[2::2], strict=True)
+            moments = [*(step.moment for step in steps), self._look()[-1]]
+            estimates, rests = self._estimate(moments, [self._waiting, *(step.rests for step in steps)])
+        outcomes = zip(steps, estimates, moments[1:], strict=True)
         if not (learnable := [outcome for outcome in outcomes if outcome[1].known.any()]):
             return Rollout([], 0)
-        samples = sum(int(acted.known.sum()) for _, acted, *_ in learnable)
+        samples = sum(int(acted.known.sum()) for _, acted, _ in learnable)
         if guidance.keep < 1:
-            parts = [(step.sight.unencoded, step.decisions, acted) for step, acted, *_ in learnable]
+            parts = [(step.sight.unencoded, step.decisions, acted) for step, acted, _ in learnable]
             encoders = self._encode, self._encode_state
             minibatches = sift(parts, int(guidance.keep * samples), encoders, self._random)
         else:
-            minibatches = [self._minibatch(step, acted, following) for step, acted, _, following in learnable]
-        rests = (
-            step.rest_state and self._target(step.rest_state, rested) for step, _, rested, _ in learnable
-        )
-        return Rollout(
-            [part._replace(rests=rest) for part, rest in zip(minibatches, rests, strict=True)], samples
-        )
+            minibatches = [self._minibatch(*outcome) for outcome in learnable]
+        for index, target in enumerate(rests[: len(minibatches)]):
+            minibatches[index] = minibatches[index]._replace(rests=target)
+        return Rollout(minibatches, samples)
+
+    def _estimate(self, moments: list[Moment], groups: list[Rests]) -> tuple[list[Estimates], list[Target]]:
+        """For the decisions of each moment but the last, and for the rests that came before each.
+
+        A rival's turn is longest when it breaks through. So a rest that is still open waits for the next
+        rollout, and what followed a late one is not passed back: either would hide the worst outcomes.
+        """
+        rests, steps = joined(groups), len(moments) - 1
+        lots = deal(rests, steps, self._encode_state, self._random)
+        values = np.zeros(len(rests.chairs), np.float32)
+        for lot in lots:
+            values[lot.places] = self._values(lot.state)
+        late = steps - _LONGEST_WAIT * self._stretch
+        parts = np.split(values, np.cumsum([len(group.chairs) for group in groups[:-1]]))
+        rested = [
+            self._moment(group.chairs, group.turns, part)._replace(ends_traces=step > late)
+            for step, (group, part) in enumerate(zip(groups, parts, strict=True))
+        ]
+        estimates = estimate_advantages(list(chain(*zip(rested, moments, strict=True))), self._config)
+        _, returns, known = map(np.concatenate, zip(*estimates[::2], strict=True))
+        self._waiting = rests.only(~known)
+        targets = [self._target(lot.state, returns[lot.places], known[lot.places]) for lot in lots]
+        return estimates[1::2], targets
 
     def _minibatch(self, step: _Step, estimates: Estimates, following: Moment) -> Minibatch:
         return Minibatch(
             step.sight.observed,
             step.decisions,
             self._tensor(estimates.advantages),
-            self._target(step.sight.state, estimates),
+            self._target(step.sight.state, estimates.returns, estimates.known),
             step.rehearsals and compare(step.rehearsals, step.moment, following, self._config.discount),
         )
 
-    def _target(self, state: Any, estimates: Estimates) -> Target:
-        return Target(state, self._tensor(estimates.returns), self._tensor(estimates.known))
+    def _target(self, state: Any, returns: Array, known: Array) -> Target:
+        return Target(state, self._tensor(returns), self._tensor(known))
 
     def _step(self, guidance: Guidance) -> _Step:
         batch, decisions, rehearsals = self.batch, None, None
@@ -126,11 +151,11 @@ class Collector:
             choices = Choices(self._policy(sight.observed))
             decisions = self._decide(rows, choices, actions, moment, guidance)
             if guidance.rehearsals:
-                rehearsals = self._rehearse(rows, choices, actions, moment, guidance.rehearsals)
+                rehearsals = self._rehearse(choices, actions, moment, guidance.rehearsals)
         batch.step(actions, orders)
         reward, done = self._tables.settle()
         moment = moment._replace(reward=reward, done=done)
-        return _Step(moment, sight, decisions, rehearsals, *self._rest(moment))
+        return _Step(moment, sight, decisions, rehearsals, self._rests_after(moment))
 
     def _look(self, sifting: bool = False) -> tuple[Array, _Sight | None, Moment]:
         """Who is to act in each row, and what the learner sees and expects in its own."""
@@ -146,16 +171,14 @@ class Collector:
             else:
                 state = self._encode_state(*(truth := self._truth(chairs)))
                 sight = _Sight(observed, state, Unencoded(*view, *truth) if sifting else None)
-        return to_act, sight, self._appraise(chairs, turns[games], sight and sight.state)
+        values = self._values(sight.state) if sight else np.zeros(0, np.float32)
+        return to_act, sight, self._moment(chairs, turns[games], values)
 
-    def _rest(self, moment: Moment) -> tuple[Moment, Any]:
-        """The critic also judges a seat whose turn has just ended, so that its last decisions are not blamed
-        for all that its rivals then do. That moment counts as part of the next turn."""
+    def _rests_after(self, moment: Moment) -> Rests:
         games, seats = np.divmod(moment.chairs, self.batch.seats)
         goes_on = (self.batch.device.get(self.batch.seen.seat)[games] == seats[:, None]).any(1)
         rests = ~(goes_on | moment.done[moment.chairs])
-        state = self._encode_state(*self._truth(moment.chairs[rests])) if rests.any() else None
-        return self._appraise(moment.chairs[rests], moment.turns[rests] + 1, state), state
+        return Rests(moment.chairs[rests], moment.turns[rests] + 1, *self._truth(moment.chairs[rests]))
 
     def _truth(self, chairs: Array) -> tuple[Tensor, Tensor]:
         state = self.batch.state(*np.divmod(chairs, self.batch.seats))
@@ -164,8 +187,10 @@ class Collector:
     def _scripted_rivals(self, chairs: Array) -> Tensor:
         return self._tensor(self._tables.scripted_rivals[chairs // self.batch.seats])
 
-    def _appraise(self, chairs: Array, turns: Array, state: Any) -> Moment:
-        values = self._critic(state).cpu().numpy() if len(chairs) else np.zeros(0, np.float32)
+    def _values(self, state: Any) -> Array:
+        return self._critic(state).cpu().numpy()
+
+    def _moment(self, chairs: Array, turns: Array, values: Array) -> Moment:
         nothing = np.zeros(self.batch.games * self.batch.seats, np.float32)
         return Moment(chairs, turns, values, nothing, nothing > 0)
 
@@ -185,16 +210,14 @@ class Collector:
             made, choices.by_head(log_probs, *shape), made if taught is None else taught, suspense
         )
 
-    def _rehearse(
-        self, rows: Array, choices: Choices, actions: Array, moment: Moment, count: int
-    ) -> Rehearsals:
+    def _rehearse(self, choices: Choices, actions: Array, moment: Moment, count: int) -> Rehearsals:
         rivals = self._scripted_rivals(moment.chairs)
 
-        def appraise(states: Array) -> Tensor:
-            return self._config.discount * self._critic(self._encode_state(self._tensor(states), rivals))
+        def appraise(states: Tensor) -> Tensor:
+            return self._config.discount * self._critic(self._encode_state(states, rivals))
 
         uniforms = self._tensor(self._random.random((count, len(choices.places)), np.float32))
-        return rehearse(self.batch, rows, choices, actions, uniforms, appraise)
+        return rehearse(self.batch, moment.chairs, choices, actions, uniforms, appraise)
 
     def _tensor(self, array: Array) -> Tensor:
         return torch.as_tensor(array, device=self._device)

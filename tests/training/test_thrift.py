@@ -8,14 +8,14 @@ from jaehadar_cases import foggy
 from starseat.agents import make_agent
 from starseat.agents.checkpoint import load_critic, load_policy
 from starseat.agents.learned import seen_by
-from starseat.agents.network import new_critic, new_policy
+from starseat.agents.network import Choices, new_critic, new_policy
 from starseat.arena import play_match
 from starseat.engine import InputError
 from starseat.envs import make_batch
 from starseat.training import load_config
-from starseat.training.advantage import Moment
+from starseat.training.advantage import Moment, estimate_advantages
 from starseat.training.pool import LEARNER, Pool
-from starseat.training.rehearsal import Rehearsals, compare
+from starseat.training.rehearsal import Rehearsals, compare, rehearse
 from starseat.training.rollout import Collector, Guidance
 from starseat.training.run import Run
 from starseat.training.tables import Tables
@@ -112,3 +112,52 @@ def test_stored_networks_gain_depth_and_still_play_as_they_did(tmp_path):
     policy, description = load_policy(tmp_path)
     assert (policy.depth, load_critic(tmp_path, description).depth) == (1, 2)
     assert play_match("isis/duel", make_agent(tmp_path), make_agent("scripted"), 100).win_share > 0.5
+
+
+def test_the_critic_learns_of_every_turns_end_however_long_the_rival_takes():
+    torch.manual_seed(0)
+    config = load_config("jaehadar/duel", self_play=0.0, snapshot_play=0.0, **TINY)
+    batch, networks = (
+        make_batch("jaehadar/duel", 16),
+        (new_policy("jaehadar", 16), new_critic("jaehadar", 16)),
+    )
+    collector = Collector(batch, *networks, Pool(config, "jaehadar"), config, np.random.default_rng(0))
+    # No rival's turn fits into rollouts this short.
+    rollouts = [collector.collect(2, Guidance()) for _ in range(60)]
+    known = sum(
+        int(part.rests.known.sum()) for rollout in rollouts for part in rollout.minibatches if part.rests
+    )
+    assert known > 2 * batch.games
+
+
+def test_a_trace_that_ends_at_a_moment_hears_nothing_of_what_followed():
+    chair, turn, nothing = np.array([0]), np.array([1]), np.zeros(1, np.float32)
+    config = load_config("jaehadar/duel", discount=1.0, decision_lambda=1.0)
+    first, rest, last = (
+        Moment(chair, turn, np.float32([value]), nothing, nothing > 0) for value in (0, 0.25, 1)
+    )
+    through, ended = (
+        estimate_advantages([first, rest._replace(ends_traces=ends), last], config) for ends in (0, 1)
+    )
+    assert [through[0].advantages, ended[0].advantages, ended[0].returns, ended[1].returns] == [
+        1,
+        0.25,
+        0.25,
+        1,
+    ]
+
+
+def test_each_of_the_learners_seats_rehearses_against_the_others_real_orders():
+    batch, rows = make_batch("isis/four", 3), np.array([0, 1, 3, 6, 8, 9])
+    batch.reset()
+    actions, policy = batch.sample_actions(), new_policy("isis", 16)
+    choices = Choices(policy(policy.encoder(batch)(*seen_by(batch, rows, torch.device("cpu")))))
+    seen, uniforms = [], torch.rand(1, len(choices.places))
+    chosen = rehearse(
+        batch, rows, choices, actions, uniforms, lambda states: seen.append(states) or states[:, 0]
+    ).chosen
+    made = choices.as_actions(chosen[0], len(rows), len(batch.heads))
+    for row, action, state in zip(rows, made, seen[0], strict=True):
+        tried = actions.copy()
+        batch.by_row(tried)[row] = action
+        np.testing.assert_array_equal(state, batch.previewer(*divmod(row, batch.seats))(tried)[0][0])
