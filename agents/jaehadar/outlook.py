@@ -59,6 +59,7 @@ class RegionOutlook:
     gates: Feature  # borders with other regions
     peril: Feature
     own_spare: Feature
+    approaches: Feature  # its provinces that the seat borders on
 
 
 class ProvinceOutlook:
@@ -146,6 +147,7 @@ def _count_armies(seen: Tables, marches: Marches, outlook: Outlook) -> None:
         region, owner = outlook.regions[index(province.region)], index(province.owner)
         region.toll += (1 - province.own) * toll_of(marches, number)
         region.own_spare += province.own * spare
+        region.approaches += (1 - province.own) * province.frontier
         if province.own + province.hostile:
             faction, army = outlook.factions[owner], spare + marches.incomes[owner]
             faction.spare, faction.army = faction.spare + spare, max(faction.army, spare)
@@ -244,9 +246,10 @@ def _sum_up(seen: Tables, outlook: Outlook) -> None:
     for number in range(len(seen.regions)):
         row, region = outlook.regions[number], seen.regions[number]
         if region.missing:
-            reach = region.bonus * chance_of(at_hand, int(row.toll)) * (region.threat > 0)
+            reach = region.bonus * chance_of(at_hand, int(row.toll)) * (row.approaches > 0)
             turn.bonus_within_reach = max(turn.bonus_within_reach, reach)
         else:
             turn.bonus_in_peril += region.bonus * row.peril
         row.toll, row.own_spare, row.gates = squashed(row.toll), squashed(row.own_spare), squashed(row.gates)
+        row.approaches = squashed(row.approaches)
     turn.bonus_in_peril = squashed(turn.bonus_in_peril * COUNT_SCALE)

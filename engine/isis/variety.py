@@ -16,7 +16,7 @@ SEATS = range(2, MAX_EMPIRES + 1)
 _EMPIRES = ("Isis", "Xi", "Thoth", "Karnak", "Sobek", "Nut", "Khepri", "Maat")
 _OWNED, _UNOWNED = ("Home", "Colony", "Outpost"), ("Altair", "Castor", "Deneb", "Mira")
 _CENTRE = "Daemon's Eye"
-_SMALLEST, _LARGEST = 7, 19
+_SMALLEST, _LARGEST = 7, 21
 _MOST_SYSTEMS = 32  # apart from the centre's
 
 # Energel, Rahtium, Bellevidium and Psycho-Potential, as in the shipped duel.
@@ -53,8 +53,7 @@ def draw_scenario(random: np.random.Generator, seats: int) -> Json:
         "grid": grid,
         "empires": list(_EMPIRES[:seats]),
         "max_fleets": max_fleets,
-        # A larger board takes longer to cross.
-        "month_limit": round(random.triangular(max(12, generator["size"] + 3), 30, 45)),
+        "month_limit": _month_limit(random, generator["size"]),
         "victory_systems": _victory_systems(random, generator, seats),
         "losers_stand": happens(random, 0.5),
     }
@@ -65,11 +64,13 @@ def draw_scenario(random: np.random.Generator, seats: int) -> Json:
 
 def _economy(random: np.random.Generator) -> Economy:
     resources = 2 ** (random.triangular(-0.8, 0, 1.1) + random.uniform(-0.35, 0.35, 3))
+    if happens(random, 0.22):  # where a port builds every month, the game is another one
+        resources *= 2 ** (random.uniform(1, 2.4) * np.array([1, *random.random(2)]))
     magic = pick(random, {0.3: 3, 1.0: 8, 2.0: 3, 4.0: 3, 6.5: 3})
     return Economy(
         scales=np.append(resources, magic),
         unevenness=pick(random, {0.0: 2, 0.2: 4, 0.4: 3}),
-        months_in_stock=pick(random, {0.0: 1, 1.0: 3, 2.0: 5, 4.0: 2}),
+        months_in_stock=pick(random, {0.0: 1, 1.0: 3, 2.0: 5, 4.0: 2, 8.0: 1, 12.0: 0.5}),
     )
 
 
@@ -79,8 +80,7 @@ def _generator(random: np.random.Generator, economy: Economy, seats: int, max_fl
     unowned = pick(random, {0: 1, 1: 4, 2: 3, 3: 1} if seats < 5 else {0: 2, 1: 5, 2: 1})
     unowned = min(max(unowned, 2 - owned), sets - owned)  # there is more to take than the homes
     area = seats * (owned + unowned) * random.uniform(7, 15) + random.uniform(10, 50)
-    if happens(random, 0.08):
-        area *= 2
+    area *= pick(random, {1: 17, 2: 2, 4: 1})
     treasure = happens(random, 0.25)
     generator = {
         "size": min(max(int(math.sqrt(area)) | 1, _SMALLEST), _LARGEST),
@@ -122,12 +122,19 @@ def _symmetric_size(generator: Json, grid: str, seats: int) -> int:
     return size
 
 
+def _month_limit(random: np.random.Generator, size: int) -> int:
+    """A larger board takes longer to cross."""
+    if happens(random, 0.1):
+        return whole(random, *pick(random, {(8, 14): 1, (46, 60): 1}))
+    return round(random.triangular(max(12, size + 3), 30, 45))
+
+
 def _victory_systems(random: np.random.Generator, generator: Json, seats: int) -> int:
     systems = _systems(generator, seats)
     if happens(random, 0.1):
         return systems + 1  # only the score, or the last rival's end, decides
-    if seats == 2:
-        # A bare majority would go to whoever is nearer the unowned systems, without a fight.
+    if seats == 2 and happens(random, 0.8):
+        # A bare majority often goes to whoever is nearer the unowned systems, without a fight.
         return whole(random, systems * 3 // 4 + 1, systems)
     least, most = systems // 2 + 1, round(systems * 0.8)
     return whole(random, least, most)

@@ -22,12 +22,12 @@ _SPACING = 100  # between provinces, in the drawing
 
 def draw_scenario(random: np.random.Generator, seats: int) -> Json:
     """The content of a scenario file."""
-    least, most = pick(random, {(7, 11): 3, (12, 22): 15, (23, 40): 2})
+    least, most = pick(random, {(7, 11): 3, (12, 22): 9, (23, 40): 4, (41, 65): 4})
     share = min(whole(random, least, most), _MOST_PROVINCES // seats)  # provinces for each seat
     settings = {
         "game": "jaehadar",
-        "round_limit": whole(random, *pick(random, {(12, 39): 2, (40, 60): 7, (61, 80): 1})),
-        "provinces_per_point": pick(random, {2: 1, 3: 7, 4: 1.5, 5: 0.5}),
+        "round_limit": whole(random, *pick(random, {(5, 11): 0.6, (12, 39): 2, (40, 60): 7, (61, 80): 1})),
+        "provinces_per_point": pick(random, {1: 0.4, 2: 1, 3: 7, 4: 1.5, 5: 0.5}),
         "neutral_divisions": pick(random, {0: 1, 1: 9, 2: 6, 3: 2, 4: 1}),
         "fog": happens(random, 0.3),
     }
@@ -128,6 +128,7 @@ def _factions(random: np.random.Generator, holdings: list[list[str]], share: int
 def _regions(random: np.random.Generator, geography: Geography) -> list[Json]:
     # Risk pays about half a point for a province, and the standard map nearly one.
     rate, whim = random.triangular(0.2, 0.75, 1.4), pick(random, {0.0: 3, 0.2: 4, 0.5: 3})
+    rate *= pick(random, {1: 9, 2.5: 1})
     names, regions = reversed(PLACE_NAMES), []
     for planet in geography.planets:
         # A whole world is drawn best with no disc, as each region's name then stands beside it.
