@@ -1,8 +1,10 @@
 """A policy in a seat."""
 
 from collections.abc import Callable
+from functools import cached_property
 from pathlib import Path
 from typing import Any, Self
+from weakref import WeakKeyDictionary
 
 import numpy as np
 import torch
@@ -10,7 +12,6 @@ import torch
 from ..engine.inputs import InputError, blame
 from ..engine.records import Array
 from ..envs.batch import Batch
-from ..envs.layout import Layout
 from ..envs.luck import draw_uniforms
 from .agent import Agent, Orders
 from .checkpoint import load_policy
@@ -28,7 +29,14 @@ class Learned(Agent):
         """`lapses` is the share of its choices that it leaves at the default."""
         super().__init__(name, seed)
         self.game, self.policy, self.temperature, self.lapses = game, policy, temperature, lapses
-        self._encoding: tuple[Layout, Callable[..., Any]] | None = None
+
+    @cached_property
+    def _encoders(self) -> WeakKeyDictionary[Batch, Callable[..., Any]]:
+        return WeakKeyDictionary()
+
+    def __getstate__(self) -> dict[str, Any]:
+        """What it keeps for each batch stays behind. Threads share an agent, but never a batch."""
+        return {name: value for name, value in vars(self).items() if not isinstance(value, WeakKeyDictionary)}
 
     @classmethod
     def load(cls, path: Path, seed: int = 0) -> Self:
@@ -60,11 +68,10 @@ class Learned(Agent):
         return self.policy(self._encoder(batch)(*seen_by(batch, rows, device)))
 
     def _encoder(self, batch: Batch) -> Callable[..., Any]:
-        """Made once for a batch, which is known by its own layout."""
-        if self._encoding is None or self._encoding[0] is not batch.layout:
+        if batch not in self._encoders:
             with blame(self.name):
-                self._encoding = batch.layout, self.policy.encoder(batch)
-        return self._encoding[1]
+                self._encoders[batch] = self.policy.encoder(batch)
+        return self._encoders[batch]
 
 
 def seen_by(batch: Batch, rows: Array, device: torch.device) -> tuple[torch.Tensor, torch.Tensor]:

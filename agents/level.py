@@ -24,7 +24,7 @@ class Tuning(NamedTuple):
     pace: float  # a decision's trials for each second of a turn, times the features of a step
     follow_up: int  # how many more of the seat's decisions a trial plays before the critic judges it
     usual_gain: float  # the spread of true gains between choices; a noisier estimate is discounted
-    price: float  # the gain in expected reward that makes a choice e times likelier
+    price: float  # the gain in expected reward that adds 1 to a choice's logit
 
 
 def tuning_of(game: str) -> Tuning:
