@@ -1,6 +1,7 @@
 """A training run's settings, from TOML."""
 
 import os
+from contextlib import nullcontext
 from pathlib import Path
 from typing import Annotated, Any, Literal, Self
 
@@ -34,7 +35,9 @@ Share = Annotated[float, _number(0, 1)]
 Weight = Annotated[float, _number(0, 100)]
 
 
-class TrainingConfig(Model):
+class _Settings(Model):
+    """Each checked alone: those of a file need only agree once the shipped ones have filled its gaps."""
+
     version: Annotated[int, between(1), format_version(FORMAT_VERSION)] = 1
     scenario: str
     algo: Annotated[Literal["native", "sb3"], Keyword] = "native"  # our PPO, or Stable-Baselines3's
@@ -92,6 +95,8 @@ class TrainingConfig(Model):
     exploiter_share: Annotated[float, _number(0, 0.9)] = 0.0  # of the samples
     exploiter_samples: Annotated[int, between(1)] = 10_000_000  # for each exploiter
 
+
+class TrainingConfig(_Settings):
     @model_validator(mode="after")
     def _check_together(self) -> Self:
         if self.self_play + self.snapshot_play > 1:
@@ -116,9 +121,9 @@ def load_config(source: str | Path, allow_code: bool = False, **changes: Any) ->
     """
     path, written = Path(source), {"scenario": str(source)}
     content = read_file(path) if path.suffix.lower() == ".toml" else None
-    if content is not None and not any(key.lower() == "game" for key in content):
+    if is_config := content is not None and not any(key.lower() == "game" for key in content):
         with blame(path):
-            written = validate(TrainingConfig, content).model_dump(exclude_unset=True)
+            written = validate(_Settings, content).model_dump(exclude_unset=True)
             if not allow_code:
                 refuse_code(written.get("opponents", []))
         written = _relative_to(path.parent, written)
@@ -126,8 +131,12 @@ def load_config(source: str | Path, allow_code: bool = False, **changes: Any) ->
     settings: Json = {}
     for name in (f"{scenario.game}/default", scenario.name):
         settings |= read_file(files[name]) if name in files else {}
-    given = {key: value for key, value in changes.items() if value is not None}
-    return validate(TrainingConfig, settings | _relative_to(Path(), written) | given)
+    settings |= _relative_to(Path(), written) | {
+        key: value for key, value in changes.items() if value is not None
+    }
+    validate(_Settings, settings)  # a wrong option is not the file's fault
+    with blame(path) if is_config else nullcontext():
+        return validate(TrainingConfig, settings)
 
 
 def refuse_code(agents: list[str]) -> None:

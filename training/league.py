@@ -20,6 +20,7 @@ from .storage import Tally, training_notes
 CHAMPION_FILE = "champion.safetensors"
 _TRIAL_SEEDS = 2**61  # apart from those of training and of people's matches
 _MARGIN = 0.01
+_EXPLOITS = 0.55  # a win rate: a copy that has learnt nothing is at a half
 
 
 class Champion:
@@ -35,6 +36,8 @@ class Champion:
             cluster,
         )
         self._policy = load_policy(self._path)[0] if self._path.exists() else deepcopy(policy)
+        if config.promotion_games and cluster.leads and not self._path.exists():  # for a resumed run
+            save_policy(self._path, scenario.game, policy, training_notes(config, Tally(0.0)))
 
     def defend_against(self, policy: Policy, tally: Tally) -> tuple[bool, dict[str, float]]:
         """Whether the sequential test promotes the policy. Without `promotion_games`, there is no test."""
@@ -95,6 +98,6 @@ class Exploiter:
         if self._samples < self._config.exploiter_samples:
             return Round(samples, games, {})
         self._samples, rate = 0, self._cluster.leader_s(max(self._target.win_rates().values(), default=0.0))
-        if rate > 0.5:
+        if rate > _EXPLOITS:
             pool.add_snapshot(self._learner.policy, "exploiter")
         return Round(samples, games, {"exploiter_wins": rate})

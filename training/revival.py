@@ -15,7 +15,7 @@ _NEW_SIZE, _NEW_BIAS = 0.3, 0.05
 
 @torch.no_grad()
 def revive_units(network: nn.Module, optimiser: Soap, seed: int) -> None:
-    """Nothing listens to a revived unit at first, so the network's answers stay as they were."""
+    """A revived unit starts small, and a layer that heard nothing from it forgets its weights for it."""
     random = torch.Generator().manual_seed(seed)
     for layer in network.modules():
         if not isinstance(layer, nn.Linear) or "row_products" not in (state := optimiser.state[layer.weight]):

@@ -53,8 +53,8 @@ def test_only_a_policy_that_beats_the_champion_is_promoted(tmp_path):
     config, scenario = TrainingConfig(scenario="", promotion_games=200), load_scenario("isis/skirmish")
     champion = Champion(tmp_path, scenario, config, untrained, ALONE)
     assert not champion.defend_against(untrained, Tally(0))[0]
-    assert not (tmp_path / CHAMPION_FILE).exists()
-    assert champion.defend_against(trained, Tally(0))[0]
+    # A run that is resumed before any promotion still has to beat the policy that it began with.
+    assert Champion(tmp_path, scenario, config, trained, ALONE).defend_against(trained, Tally(0))[0]
     resumed = Champion(tmp_path, scenario, config, untrained, ALONE)
     assert not resumed.defend_against(untrained, Tally(0))[0]
     torch.testing.assert_close(load_policy(tmp_path / CHAMPION_FILE)[0].state_dict(), trained.state_dict())
@@ -200,3 +200,18 @@ def test_the_shipped_league_settings_train_and_hold_a_script_out(game, tmp_path)
     config = load_config(shipped("training")[f"{game}/league"], **TINY | {"head_start": 2})
     assert not {"magus", "spoiler"} & set(config.opponents)
     assert Run(config, tmp_path, None, None).iterate().tally.samples > 0
+
+
+def test_a_best_response_is_not_resumed_against_another_agent(tmp_path):
+    Run(response_config("raider", "isis/skirmish", **TINY), tmp_path, None, None)
+    with pytest.raises(InputError, match="against raider, not against warden"):
+        exploit("warden", tmp_path, "isis/skirmish", resume=True)
+
+
+def test_a_files_settings_need_only_agree_with_those_of_its_game(tmp_path):
+    path = tmp_path / "run.toml"
+    path.write_text('scenario = "jaehadar/duel"\nself_play = 0.9')
+    assert load_config(path).self_play == 0.9
+    path.write_text('scenario = "isis/duel"\nself_play = 0.9')
+    with pytest.raises(InputError, match=r"run\.toml: .*add up to more than 1"):
+        load_config(path)
