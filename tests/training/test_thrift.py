@@ -107,10 +107,10 @@ def test_the_critics_shortcut_gives_the_true_state_and_is_not_taken_under_fog():
 
 
 def test_stored_networks_gain_depth_and_still_play_as_they_did(tmp_path):
-    config = load_config("isis/duel", start_from="learned", depth=1, critic_depth=2, **TINY)
+    config = load_config("isis/duel", start_from="learned", depth=2, critic_depth=3, **TINY)
     Run(config, tmp_path, None, None)
     policy, description = load_policy(tmp_path)
-    assert (policy.depth, load_critic(tmp_path, description).depth) == (1, 2)
+    assert (policy.depth, load_critic(tmp_path, description).depth) == (2, 3)
     assert play_match("isis/duel", make_agent(tmp_path), make_agent("scripted"), 100).win_share > 0.5
 
 
