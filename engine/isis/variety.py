@@ -16,7 +16,7 @@ SEATS = range(2, MAX_EMPIRES + 1)
 _EMPIRES = ("Isis", "Xi", "Thoth", "Karnak", "Sobek", "Nut", "Khepri", "Maat")
 _OWNED, _UNOWNED = ("Home", "Colony", "Outpost"), ("Altair", "Castor", "Deneb", "Mira")
 _CENTRE = "Daemon's Eye"
-_SMALLEST, _LARGEST = 7, 21
+_SMALLEST, _LARGEST = 7, 25
 _MOST_SYSTEMS = 32  # apart from the centre's
 
 # Energel, Rahtium, Bellevidium and Psycho-Potential, as in the shipped duel.
@@ -80,7 +80,7 @@ def _generator(random: np.random.Generator, economy: Economy, seats: int, max_fl
     unowned = pick(random, {0: 1, 1: 4, 2: 3, 3: 1} if seats < 5 else {0: 2, 1: 5, 2: 1})
     unowned = min(max(unowned, 2 - owned), sets - owned)  # there is more to take than the homes
     area = seats * (owned + unowned) * random.uniform(7, 15) + random.uniform(10, 50)
-    area *= pick(random, {1: 17, 2: 2, 4: 1})
+    area *= pick(random, {1: 13, 2: 3, 4: 2, 6: 2})
     treasure = happens(random, 0.25)
     generator = {
         "size": min(max(int(math.sqrt(area)) | 1, _SMALLEST), _LARGEST),
