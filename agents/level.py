@@ -19,6 +19,7 @@ class Level(NamedTuple):
 
 class Tuning(NamedTuple):
     temperature: float  # below 1, likely choices get likelier
+    hard_temperature: float  # the trials' noise already varies HARD's choices, so it may be lower
     lapses: float  # the share of its choices that EASY leaves at the default
     candidates: int  # the most that are tried in one guessed world
     pace: float  # a decision's trials for each second of a turn, times the features of a step

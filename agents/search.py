@@ -75,7 +75,7 @@ class Searching(Learned):
         for table, question in zip(logits, questions, strict=True):
             table[question.open_heads] += question.gains(self.tuning.usual_gain) / self.tuning.price
         uniforms = np.stack([random.random(len(batch.heads)) for random in randoms])
-        chosen = draw(logits.reshape(uniforms.size, -1) / self.temperature, uniforms.ravel())
+        chosen = draw(logits.reshape(uniforms.size, -1) / self.tuning.hard_temperature, uniforms.ravel())
         return chosen.reshape(len(rows), -1)
 
     def _try(
