@@ -103,8 +103,8 @@ class TrainingConfig(_Settings):
             raise ValueError("self_play and snapshot_play add up to more than 1")
         if self.exploiter_share and not self.snapshots:
             raise ValueError("exploiter_share: exploiters need places among the snapshots")
-        if self.algo == "sb3" and (self.more_scenarios or self.varied or self.depth or self.exploiter_share):
-            raise ValueError("algo: sb3 trains on one scenario, at depth 0 and without exploiters")
+        if self.algo == "sb3" and (self.more_scenarios or self.varied or self.exploiter_share):
+            raise ValueError("algo: sb3 trains on one scenario, and without exploiters")
         if self.rehearsals and (self.keep < 1 or any(map(names_code, self.opponents))):
             raise ValueError("rehearsals: they need keep = 1, and no code among the opponents")
         if self.teacher and names_code(self.teacher):

@@ -264,7 +264,8 @@ def test_the_export_command_unpickles_only_with_consent(tmp_path, monkeypatch):
 
 
 @each_game
-def test_an_interrupted_run_is_an_agent_and_resumes(game, tmp_path):
+@pytest.mark.parametrize("start_from", [None, "learned"])
+def test_an_interrupted_run_is_an_agent_and_resumes(game, tmp_path, start_from):
     def config(**changes):
         return load_config(f"{game}/skirmish", minutes=9.0, games=16, steps=4, threads=1, **changes)
 
@@ -280,7 +281,8 @@ def test_an_interrupted_run_is_an_agent_and_resumes(game, tmp_path):
             train(settings, tmp_path, resume, on_progress=interrupt)
         return seen, load_file(tmp_path / "run.safetensors")
 
-    seen, saved = run(config(algo="sb3", cloning_minutes=1e-9, snapshot_samples=64), resume=False)
+    first = config(algo="sb3", start_from=start_from, cloning_minutes=1e-9, snapshot_samples=64)
+    seen, saved = run(first, resume=False)
     assert [progress.cloning for progress in seen] == [True, False, False]
     later, resaved = run(config(), resume=True)
     assert "approx_kl" in later[0].figures
